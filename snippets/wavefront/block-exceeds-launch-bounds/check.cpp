@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <doctest/doctest.h>
 
-int launched_threads();
+int launched_warps();
 
-TEST_CASE("the kernel runs with four wavefronts") { CHECK(launched_threads() == 256); }
+TEST_CASE("the kernel runs with four warps") { CHECK(launched_warps() == 4); }
