@@ -1,18 +1,18 @@
 # shellcheck shell=bash disable=SC2154 # Sourced by ./guide, which sets its variables.
 # Builds the cached Debian roots, each on the one before: `build` with the compiler, `base` with the
-# other tools, and a root for each ROCm lane.
+# other tools, a root for each ROCm lane, and `wmma`, which adds large test programs to ROCm 7.
 #
 # A root is built under a temporary name and renamed when whole, by one process at a time.
 # mmdebstrap only unpacks, and dpkg then runs inside bubblewrap: mmdebstrap's own unprivileged
 # mode needs the setuid newuidmap, which a user who is not root cannot install.
 
 readonly suite=forky
-declare -rA megabytes_needed=([build]=1000 [base]=3800 [7]=2000 [6]=700)
-declare -rA parent_of=([build]='' [base]=build [7]=base [6]=base)
+declare -rA megabytes_needed=([build]=1000 [base]=3800 [7]=2000 [6]=700 [wmma]=1800)
+declare -rA parent_of=([build]='' [base]=build [7]=base [6]=base [wmma]=7)
 declare -rA contents_of=([build]="a C++ compiler" [base]="Sphinx, PyTorch and the linters"
-  [7]="ROCm 7" [6]="ROCm 6")
+  [7]="ROCm 7" [6]="ROCm 6" [wmma]="rocWMMA's test programs (0.6 GB)")
 
-# root_of build|base|7|6: named after its packages, so that a changed list gives a new root.
+# root_of LAYER: named after its packages, so that a changed list gives a new root.
 root_of() {
   local digest
   digest=$({
@@ -128,12 +128,12 @@ build_root() {
   fi
 }
 
-# ensure_root build|base|7|6: fails with lane_not_served, or exits with a cause, if there can be none.
+# ensure_root LAYER: fails with lane_not_served, or exits with a cause, if there can be none.
 ensure_root() {
   local root lock status=0
   root=$(root_of "$1")
   [[ ! -d $root ]] || return 0
-  [[ -z ${parent_of[$1]} ]] || ensure_root "${parent_of[$1]}"
+  [[ -z ${parent_of[$1]} ]] || ensure_root "${parent_of[$1]}" || return
   [[ $(uname -m) == x86_64 ]] || die "the toolchain needs an x86-64 machine, not $(uname -m)."
   { mkdir -p "$cache" && exec {lock}>"$cache/lock"; } 2>/dev/null ||
     die "cannot write to $cache." "Set HIPGUIDE_CACHE to a folder of yours."

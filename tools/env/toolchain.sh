@@ -70,6 +70,33 @@ uses_installed() { [[ -n $installed_rocm && $1 == "$installed_lane" ]]; }
 # prepare_lane LANE: fails if the mirror has dropped that ROCm.
 prepare_lane() { uses_installed "$1" || ensure_root "$1"; }
 
+fetch_lanes() {
+  local each
+  for each in "${lanes[@]}"; do prepare_lane "$each" || true; done
+}
+
+# After fetch_lanes, drops from `lanes` those that the mirror no longer serves, and counts them.
+keep_served_lanes() {
+  local candidate served=()
+  for candidate in "${lanes[@]}"; do
+    if [[ $candidate == "$lane" || -d $(root_of "$candidate") ]] || uses_installed "$candidate"; then
+      served+=("$candidate")
+    else
+      say "1 lane skipped: the mirror no longer serves ROCm $candidate" \
+        "(HIPGUIDE_MIRROR can name a dated snapshot)"
+    fi
+  done
+  lanes=("${served[@]}")
+}
+
+# Only the tests need rocWMMA's programs. Without them, one test is skipped and says so.
+prepare_wmma() { uses_installed 7 || ensure_root wmma || true; }
+
+# fullest_root_of LANE: the lane's root, or the one that the tests have built on it.
+fullest_root_of() {
+  [[ $1 == 7 ]] && realpath -eq "$(root_of wmma)" || root_of "$1"
+}
+
 # in_lane LANE CMD...
 in_lane() {
   local -x HIPGUIDE_LANE=$1
@@ -80,7 +107,7 @@ in_lane() {
   if uses_installed "$HIPGUIDE_LANE"; then
     PATH=$checkout/build/bin:$installed_rocm/bin:$PATH "$@"
   else
-    in_root "$(root_of "$HIPGUIDE_LANE")" "$@"
+    in_root "$(fullest_root_of "$HIPGUIDE_LANE")" "$@"
   fi
 }
 

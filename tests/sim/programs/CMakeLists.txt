@@ -18,6 +18,8 @@ add_sim_test(sim.primitives primitives_test.hip FLAGS -O1 ${quick_host} OPTIONS 
 set(HIPGUIDE_ROCWMMA /usr/include CACHE PATH "Holds the rocwmma/ headers for sim.wmma")
 add_sim_test(sim.wmma wmma_test.hip FLAGS -O3 ${quick_host} -I${HIPGUIDE_ROCWMMA})
 set_tests_properties(sim.wmma PROPERTIES SKIP_REGULAR_EXPRESSION "not run: ")
+add_pytest(sim.wmma.prebuilt test_prebuilt_wmma.py)
+set_tests_properties(sim.wmma.prebuilt PROPERTIES SKIP_REGULAR_EXPRESSION "not run: ")
 
 add_test(NAME sim.rand
   COMMAND python3 ${PROJECT_SOURCE_DIR}/tools/sim/survey_rand.py --strict --limit 30
