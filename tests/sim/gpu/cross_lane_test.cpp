@@ -32,8 +32,10 @@ TEST_CASE("each DPP control") {
   check(move + "wave_ror:1", {{0, 163}});
   check(move + "row_mirror", {{17, 130}});
   check(move + "row_half_mirror", {{17, 122}});
-  check(move + "row_bcast:15", {{15, untouched}, {16, 115}, {63, 147}});
-  check(move + "row_bcast:31", {{31, untouched}, {32, 131}, {63, 131}});
+  check(move + "row_bcast:15", {{0, 100}, {15, 115}, {16, 115}, {63, 147}});
+  check(move + "row_bcast:15 bound_ctrl:1", {{3, 103}});
+  check(move + "row_bcast:15 row_mask:0xa", {{3, untouched}, {16, 115}, {32, untouched}});
+  check(move + "row_bcast:31", {{0, 100}, {20, 120}, {32, 131}, {63, 131}});
   check(move + "row_newbcast:2", {{0, 102}, {63, 150}});
 }
 

@@ -154,7 +154,10 @@ std::optional<int> dpp_source(string_view control, int amount, int lane) {
   if (control == "wave_ror") return (lane - 1) & 63;
   if (control == "row_mirror") return lane ^ 15;
   if (control == "row_half_mirror") return lane ^ 7;
-  if (control == "row_bcast") return amount == 15 ? row - 1 : (lane & 32) - 1;
+  if (control == "row_bcast") {
+    // Lanes with no row or half before them read themselves, as rocWMMA's cross-lane tests expect.
+    return lane <= amount ? lane : (lane & ~amount) - 1;
+  }
   if (control == "row_newbcast") return row + amount;
   return std::nullopt;
 }
