@@ -94,7 +94,7 @@ prepare_wmma() { uses_installed 7 || ensure_root wmma || true; }
 
 # fullest_root_of LANE: the lane's root, or the one that the tests have built on it.
 fullest_root_of() {
-  [[ $1 == 7 ]] && realpath -eq "$(root_of wmma)" || root_of "$1"
+  if [[ $1 == 7 && -d $(root_of wmma) ]]; then root_of wmma; else root_of "$1"; fi
 }
 
 # in_lane LANE CMD...
