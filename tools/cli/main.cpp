@@ -223,6 +223,8 @@ void add_sim(CLI::App& app, const Strings& words, int& status) {
   sim->add_flag("--list-boxes", options->list_boxes, "List the machines that can be staged");
   sim->add_flag("--check", options->check,
                 "Report uninitialised LDS reads, LDS races and shuffles from inactive lanes");
+  sim->add_flag("--allow-lds-overrun", options->allow_lds_overrun,
+                "Past the end of LDS, read poison, drop writes and run on");
   sim->add_flag("--stats", options->stats, "Print a model's counts for each kernel");
   sim->add_option("--stats-json", options->stats_json, "Write those counts to a JSON file")
       ->type_name("FILE");

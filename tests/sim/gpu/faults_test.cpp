@@ -96,6 +96,35 @@ TEST_CASE("LDS and scratch have exact bounds") {
               Kind::out_of_bounds, {"scratch write of 8 bytes at 0x3c", "64 bytes of scratch"});
 }
 
+TEST_CASE("a read past the end of LDS faults, and names the way to allow it") {
+  Rig rig;
+  check_fault(launch_wave(rig, "ds_read_b32 v1, v0 offset:4096"), Kind::out_of_bounds,
+              {"out-of-bounds LDS read of 4 bytes at 0x1000", "--allow-lds-overrun"});
+}
+
+TEST_CASE("an allowed overrun moves the bytes within LDS, and reads poison for the rest") {
+  Rig rig({.poison_seed = 1, .allow_lds_overrun = true});
+  const Registers after = WaveTest(rig, R"(
+      v_mov_b32 v1, 7
+      v_mov_b32 v2, 7
+      v_mov_b32 v3, 8
+      ds_write_b64 v0, v[2:3] offset:4092
+      ds_write_b32 v0, v1 offset:5000
+      ds_read_b64 v[2:3], v0 offset:4092
+      ds_read_u8 v4, v0 offset:5000
+      ds_read2st64_b32 v[6:7], v0 offset0:16 offset1:200)")
+                              .run();
+  CHECK(after.get<std::uint64_t>(2) == 0x5a5a5a5a00000007);
+  CHECK(after.get<std::uint32_t>(4) == 0x5a);
+  CHECK(after.get<std::uint64_t>(6) == 0x5a5a5a5a5a5a5a5a);
+}
+
+TEST_CASE("an atomic past the end of LDS faults even where overruns are allowed") {
+  Rig rig({.allow_lds_overrun = true});
+  check_fault(launch_wave(rig, "ds_add_u32 v0, v1 offset:4096"), Kind::out_of_bounds,
+              {"out-of-bounds LDS atomic update"});
+}
+
 TEST_CASE("a misaligned atomic faults") {
   Rig rig;
   Registers registers;

@@ -47,6 +47,7 @@ Environment environment_for(const SimOptions& options, const fs::path& sysroot) 
   environment["LD_PRELOAD"] = preloadable_library(sysroot) + (earlier.empty() ? "" : ":" + earlier);
   environment[sim::sysroot_variable] = sysroot;
   environment[sim::variable::check] = options.check ? "1" : "0";
+  environment[sim::variable::allow_lds_overrun] = options.allow_lds_overrun ? "1" : "0";
   environment[sim::variable::stats] = options.stats ? "1" : "0";
   environment[sim::variable::stats_json] =
       options.stats_json.empty() ? "" : fs::absolute(options.stats_json).string();

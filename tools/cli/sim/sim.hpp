@@ -14,6 +14,7 @@ struct SimOptions {
   bool list_boxes = false;
 
   bool check = false;
+  bool allow_lds_overrun = false;
   bool stats = false;
   std::string stats_json;
   uint64_t wave_order = 0;

@@ -32,6 +32,7 @@ Settings Settings::from_environment() {
   chip.order_seed = number<std::uint64_t>(sim::variable::wave_order);
   chip.poison_seed = number<std::uint64_t>(sim::variable::poison);
   chip.check = number<int>(sim::variable::check) != 0;
+  chip.allow_lds_overrun = number<int>(sim::variable::allow_lds_overrun) != 0;
   chip.stats = settings.print_stats || !settings.stats_json_path.empty();
   chip.threads = number<unsigned>(sim::variable::threads);
   chip.hang_limit = number(sim::variable::hang_limit, chip.hang_limit);

@@ -62,6 +62,7 @@ class LaneAccess {
 
   void move(Words& words) const {
     if (location_.space == Space::scratch) return move_scratch(words);
+    if (overruns_lds() && wave_->context->allow_lds_overrun) return move_part_within_lds(words);
     move_whole(pointer(&words), words.data(), bytes_, direction_);
   }
 
@@ -97,9 +98,11 @@ class LaneAccess {
       return wave_->context->memory.pointer(location_.address, bytes_, direction_, lane_);
     }
     const std::span lds = wave_->group->lds();
-    if (location_.address + bytes_ > lds.size()) {
+    if (overruns_lds()) {
+      const bool allowable = direction_ != Direction::atomic;
       refuse(Fault::Kind::out_of_bounds, "out-of-bounds LDS ",
-             "the workgroup has " + count_of(lds.size(), "byte") + " of LDS (shared memory)");
+             "the workgroup has " + count_of(lds.size(), "byte") + " of LDS (shared memory)" +
+                 (allowable ? "; if that is meant, use --allow-lds-overrun" : ""));
     }
     const std::span memory = lds.subspan(location_.address, bytes_);
     if (LdsChecker* checker = wave_->group->checker()) {
@@ -108,6 +111,24 @@ class LaneAccess {
       checker->access(*wave_, lane_, {low_half(location_.address), bytes_, direction_, same});
     }
     return memory.data();
+  }
+
+  [[nodiscard]] bool overruns_lds() const {
+    return location_.space == Space::lds && location_.address + bytes_ > wave_->group->lds().size();
+  }
+
+  /// Poison shows in the result if the kernel does use the value, where the chip's 0 might not.
+  void move_part_within_lds(Words& words) const {
+    if (direction_ == Direction::read) {
+      Words poison;
+      poison.fill(wave_->group->poison());
+      std::memcpy(words.data(), poison.data(), bytes_);
+    }
+    const u64 size = wave_->group->lds().size();
+    if (location_.address >= size) return;
+    LaneAccess part = *this;
+    part.bytes_ = low_half(size - location_.address);
+    move_whole(part.pointer(&words), words.data(), part.bytes_, direction_);
   }
 
   void move_scratch(Words& words) const {

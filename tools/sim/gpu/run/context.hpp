@@ -32,6 +32,7 @@ struct Context {
   GlobalMemory memory;
   Counters* counters = nullptr;  ///< Null without Options::stats.
   bool checking = false;
+  bool allow_lds_overrun = false;
   std::vector<u32> interrupts;
   std::map<std::pair<Finding, u64>, Incident> findings;
 };

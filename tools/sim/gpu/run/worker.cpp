@@ -55,6 +55,7 @@ class Worker {
         context_(*job.machine.memory),
         interpreter_(job, context_) {
     context_.checking = options_.check;
+    context_.allow_lds_overrun = options_.allow_lds_overrun;
     if (options_.stats) context_.counters = &counters_;
   }
 

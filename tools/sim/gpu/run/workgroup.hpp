@@ -28,6 +28,7 @@ class Workgroup {
   [[nodiscard]] Dim3 thread_id(unsigned wave, unsigned lane) const;
   [[nodiscard]] std::span<Wave> waves() { return {waves_.data(), live_waves_}; }
   [[nodiscard]] std::span<std::byte> lds() const { return lds_; }
+  [[nodiscard]] u32 poison() const { return poison_; }
   /// Null without Options::check.
   [[nodiscard]] LdsChecker* checker() const { return checker_.get(); }
   /// A hash of everything in the workgroup's registers, scratch and LDS.

@@ -15,6 +15,7 @@ inline constexpr const char* sysroot_variable = "HIPGUIDE_SYSROOT";
 /// Each carries one option of `hipguide sim` to the preloaded library.
 namespace variable {
 inline constexpr const char* check = "HIPGUIDE_SIM_CHECK";
+inline constexpr const char* allow_lds_overrun = "HIPGUIDE_SIM_ALLOW_LDS_OVERRUN";
 inline constexpr const char* stats = "HIPGUIDE_SIM_STATS";
 inline constexpr const char* stats_json = "HIPGUIDE_SIM_STATS_JSON";
 inline constexpr const char* wave_order = "HIPGUIDE_SIM_WAVE_ORDER";

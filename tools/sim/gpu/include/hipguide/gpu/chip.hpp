@@ -20,6 +20,8 @@ struct Options {
   std::uint64_t poison_seed = 0;
   /// Look for uninitialised LDS reads, LDS races and shuffles from inactive lanes.
   bool check = false;
+  /// Past the end of LDS, reads give poison and writes are dropped. rocFFT's idle threads do both.
+  bool allow_lds_overrun = false;
   /// Count instructions and memory traffic for each kernel.
   bool stats = false;
   /// Host threads for one dispatch; 0 means one for each core.
