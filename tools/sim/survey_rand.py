@@ -40,6 +40,11 @@ def list_cases(program: Path) -> list[str]:
     listing = subprocess.run(
         [program, "--gtest_list_tests"], capture_output=True, text=True, check=True
     ).stdout
+    return cases_in(listing)
+
+
+def cases_in(listing: str) -> list[str]:
+    """The enabled cases in what a program prints for --gtest_list_tests."""
     suite = ""
     cases = []
     for line in filter(str.strip, listing.splitlines()):

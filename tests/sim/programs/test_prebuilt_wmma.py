@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from projects import CHECKOUT
+from survey_rand import cases_in
 
 PROGRAMS = Path("/usr/libexec/rocm/librocwmma-tests")
 SAMPLE = int(os.environ.get("HIPGUIDE_WMMA_SAMPLE", "20"))
@@ -45,13 +46,7 @@ def run(program, reference, *arguments):
 
 
 def list_cases(program, reference):
-    cases = []
-    for line in run(program, reference, "--gtest_list_tests").stdout.splitlines():
-        if not line.startswith(" "):
-            suite = line
-        else:
-            cases.append(suite + line.split()[0])
-    return cases
+    return cases_in(run(program, reference, "--gtest_list_tests").stdout)
 
 
 def passes_by_type(program, reference, cases):
