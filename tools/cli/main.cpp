@@ -289,7 +289,12 @@ void add_check(CLI::App& app, int& status) {
   verb->add_flag("--fresh", options->fresh, "Reuse no result");
   verb->add_flag("-v,--verbose", options->verbose, "Print every command and its output");
   verb->add_option("--shard", options->shard, "Only the Kth of N equal shares")->type_name("K/N");
-  verb->add_flag("--disruptive", options->disruptive, "On hardware, also fault and hang the GPU");
+  CLI::Option* disruptive = verb->add_flag("--disruptive", options->disruptive,
+                                           "On hardware, also fault and hang the GPU");
+  verb->add_option("--repeat", options->repeat, "Run each step's programs N times, to find luck")
+      ->type_name("N")
+      ->check(CLI::Range(1, 10000).description(""))
+      ->excludes(disruptive);
   verb->add_flag("--record", options->record,
                  "Write evidence records; on an emulator, only rehearse it");
   add_runner_options(*verb, options->runner);

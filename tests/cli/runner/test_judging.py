@@ -55,6 +55,15 @@ def test_an_untrue_case_fails(project, mistake):
     assert words in failed["problems"][0]["message"]
 
 
+@pytest.mark.parametrize(
+    ("ending", "words"),
+    [("kill -SEGV $$", "139, SIGSEGV"), ("exit 3", "3"), ("exit 255", "255")],
+)
+def test_a_silent_failure_is_shown_with_its_status(project, ending, words):
+    project.add_case(fixed=ending)
+    assert f"(exit status {words})\n" in project.run("check", status=1).stderr
+
+
 def test_the_most_specific_expectation_applies(project):
     specific = f'{OUTPUT}\n[[step.expect]]\nrocm = "{LANE}"\noutcome = "passes"'
     project.add_case(manifest=MANIFEST.replace(OUTPUT, specific), broken=PASSING)

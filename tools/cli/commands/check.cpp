@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <future>
 #include <iostream>
 #include <mutex>
@@ -37,6 +38,16 @@ std::string status_line(const Case& entry, const Review& review) {
   return "ok       " + entry.id + " (" + join(review.evidence, ", ") + (cached ? "; cached)" : ")");
 }
 
+// A program that a signal ends may have printed nothing at all.
+void add_ending(const Observation& seen, Strings& lines) {
+  const Transcript& last_run = seen.reseeded.empty() ? seen.transcript : seen.reseeded;
+  if (last_run.empty() || last_run.back().status == 0) return;
+  const int status = last_run.back().status;
+  const char* signal = status > 128 ? sigabbrev_np(status - 128) : nullptr;
+  lines.push_back("(exit status " + std::to_string(status) +
+                  (signal == nullptr ? "" : std::string(", SIG") + signal) + ")");
+}
+
 std::string details_of(const Review& review, bool verbose) {
   std::string text;
   for (const Result& result : review.results) {
@@ -47,6 +58,7 @@ std::string details_of(const Review& review, bool verbose) {
       lines.resize(lines_of_a_failure);
       lines.emplace_back("... (--verbose shows the rest)");
     }
+    if (!result.ok()) add_ending(result.observation, lines);
     text += "    " + join(lines, "\n    ") + "\n";
   }
   for (const Problem& problem : review.problems) text += problem.text() + "\n";
@@ -129,7 +141,8 @@ class Check {
   // A record is written at once: the machine may not outlive a later step.
   void run_step(size_t index, size_t step) {
     const Case& entry = cases_[index];
-    const Result& result = reviews_[index].results[step] = runner_.run(entry, entry.steps[step]);
+    Result& result = reviews_[index].results[step];
+    result = runner_.run(entry, entry.steps[step], options_.repeat);
     if (recorder_ && recorder_->record(entry, result)) ++records_written_;
   }
 

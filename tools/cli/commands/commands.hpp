@@ -31,6 +31,7 @@ struct CheckOptions {
   Strings names;
   unsigned jobs = 0;  // 0 for one a core.
   bool fresh = false;
+  unsigned repeat = 1;
   bool verbose = false;
   std::string shard;  // "K/N", or empty for all.
   bool disruptive = false;

@@ -26,6 +26,10 @@ bool has_stage(const Step& step, Stage stage) {
   return std::ranges::count(step.commands, stage, &Command::stage) != 0;
 }
 
+bool runs_programs(const Step& step) {
+  return has_stage(step, Stage::host) || has_stage(step, Stage::device);
+}
+
 bool never_builds(const Step& step) {
   const auto fails = [](Outcome outcome) { return outcome == Outcome::build_fails; };
   return !step.expectations.empty() &&
@@ -45,6 +49,10 @@ void lay_out(const Case& entry, const fs::path& folder) {
       fs::permissions(folder / file.name, fs::perms::owner_exec, fs::perm_options::add);
     }
   }
+}
+
+void copy_folder(const fs::path& from, const fs::path& to) {
+  fs::copy(from, to, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
 }
 
 // Host commands may install or edit things, so their folder is never used twice.
@@ -83,7 +91,7 @@ std::string Runner::description() const {
          "); device code runs on " + target_.description();
 }
 
-Result Runner::run(const Case& entry, const Step& step) const {
+Result Runner::run(const Case& entry, const Step& step, unsigned times) const {
   const Job job{entry, step, target_.for_case(entry), work_folder() / entry.id / step.name};
   const FileLock lock(job.folder.string() + ".lock");
   const ResultStore store(root_, toolchain_.versions.lane(), target_.name);
@@ -96,7 +104,8 @@ Result Runner::run(const Case& entry, const Step& step) const {
   }
   const std::optional<Observation> earlier =
       reuse_results_ ? store.load(entry, step) : std::nullopt;
-  if (earlier && earlier->key == observation.key) {
+  const bool repeats = times > 1 && runs_programs(step);
+  if (earlier && earlier->key == observation.key && !repeats) {
     Result result = judge(entry, step, *earlier);
     result.cached = true;
     // A failure may have been the machine's: a full disk, or too much load.
@@ -105,9 +114,10 @@ Result Runner::run(const Case& entry, const Step& step) const {
   const bool is_built =
       earlier && can_reuse_build(step, job.folder, *earlier, observation.build_key);
   fs::remove(job.folder / built_marker);
-  observe(job, is_built ? &*earlier : nullptr, observation);
-  store.save(entry, step, observation);
-  Result result = judge(entry, step, std::move(observation));
+  Result result = build(job, is_built ? &*earlier : nullptr, observation)
+                      ? run_programs(job, observation, repeats ? times : 1)
+                      : judge(entry, step, observation);
+  store.save(entry, step, result.observation);
   if (result.ok() && result.outcome != Outcome::build_fails) {
     write_file(job.folder / built_marker, result.observation.build_key);
   }
@@ -144,8 +154,7 @@ Observation Runner::plan(const Job& job) const {
   return observation;
 }
 
-void Runner::observe(const Job& job, const Observation* same_build,
-                     Observation& observation) const {
+bool Runner::build(const Job& job, const Observation* same_build, Observation& observation) const {
   const auto& [entry, step, target, folder] = job;
   Transcript& transcript = observation.transcript;
   bool succeeded = true;
@@ -159,9 +168,34 @@ void Runner::observe(const Job& job, const Observation* same_build,
   if (step.ported_source() != step.source && fs::exists(folder / step.ported_source())) {
     observation.ported = read_text(folder / step.ported_source());
   }
-  if (!succeeded || !run_stage(job, Stage::inspect, 0, transcript) ||
-      !run_stage(job, Stage::host, 0, transcript) || !has_stage(step, Stage::device)) {
-    return;
+  return succeeded && run_stage(job, Stage::inspect, 0, transcript);
+}
+
+Result Runner::run_programs(const Job& job, const Observation& built, unsigned times) const {
+  const auto run_once = [&] { return judge(job.entry, job.step, run_programs_once(job, built)); };
+  if (times == 1) return run_once();
+
+  // A run must not see what an earlier one wrote.
+  const TemporaryFolder as_built;
+  copy_folder(job.folder, as_built.path());
+  Result result = run_once();
+  unsigned runs = 1;
+  for (; result.ok() && runs < times; ++runs) {
+    fs::remove_all(job.folder);
+    copy_folder(as_built.path(), job.folder);
+    result = run_once();
+  }
+  for (Problem& problem : result.problems) {
+    problem.message += " (run " + std::to_string(runs) + " of " + std::to_string(times) + ")";
+  }
+  return result;
+}
+
+Observation Runner::run_programs_once(const Job& job, Observation observation) const {
+  const auto& [entry, step, target, folder] = job;
+  Transcript& transcript = observation.transcript;
+  if (!run_stage(job, Stage::host, 0, transcript) || !has_stage(step, Stage::device)) {
+    return observation;
   }
   if (waits_for_hardware(step, observation)) {
     observation.skipped = step.hardware;
@@ -175,6 +209,7 @@ void Runner::observe(const Job& job, const Observation* same_build,
     const FileLock gpu(root_ / "build/work/gpu.lock");
     run_stage(job, Stage::device, 0, transcript);
   }
+  return observation;
 }
 
 bool Runner::run_stage(const Job& job, Stage stage, int seed, Transcript& transcript) const {

@@ -15,7 +15,8 @@ class Runner {
   // A GPU's state is in no key, so results from hardware are never reused.
   Runner(fs::path root, Target target, Limits limits, bool reuse_results);
 
-  Result run(const Case& entry, const Step& step) const;
+  // Builds the step once, and runs its programs `times` times or until they miss the expectation.
+  Result run(const Case& entry, const Step& step, unsigned times = 1) const;
 
   // Such as "ROCm 7.2.4 (Debian); device code runs on the simulated MI300X".
   std::string description() const;
@@ -33,7 +34,9 @@ class Runner {
 
   fs::path work_folder() const;
   Observation plan(const Job& job) const;
-  void observe(const Job& job, const Observation* same_build, Observation& observation) const;
+  bool build(const Job& job, const Observation* same_build, Observation& observation) const;
+  Result run_programs(const Job& job, const Observation& built, unsigned times) const;
+  Observation run_programs_once(const Job& job, Observation observation) const;
   bool run_stage(const Job& job, Stage stage, int seed, Transcript& transcript) const;
   std::optional<CommandRun> run_shortcut(const Job& job, Stage stage,
                                          const std::string& command) const;
