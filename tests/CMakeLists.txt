@@ -12,7 +12,7 @@ endfunction()
 
 include(sim/add_sim_test.cmake)
 
-add_pytest(case_check snippets/test_case_check.py)
+add_pytest(snippets snippets)
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list ${lists})
