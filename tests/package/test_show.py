@@ -79,6 +79,14 @@ def test_a_page_has_every_part_and_no_markup(project):
     assert "author" not in page
 
 
+def test_the_fix_leaves_out_commands_that_build_only_the_check(project):
+    build = 'build = ["make sum", "{check}", "c++ check.o doctest_main.o -o fixed"]\n'
+    project.write("sums/one/case.toml", MANIFEST + build)
+    page = project.run("show", "sums/one").stdout
+    assert "+make sum\n" in page
+    assert "c++" not in page
+
+
 def test_a_wide_table_becomes_a_list(project):
     project.write("sums/one/index.md", f"## Fix\n| A | B |\n| - | - |\n| 1 | {'word ' * 30}|\n")
     page = project.run("show", "sums/one").stdout

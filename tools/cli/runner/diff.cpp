@@ -1,5 +1,7 @@
 #include "runner/diff.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "runner/target.hpp"
@@ -32,9 +34,17 @@ std::string source_diff(const Case& entry, const Step& step, const std::string& 
   return result.output;
 }
 
+// A step whose build is meant to fail never gets this far, but these are no part of its fix.
+bool builds_only_the_check(const std::string& command) {
+  static const RE2 shape(
+      R"(c\+\+ (-c (\w*check|doctest_main)\.cpp|\w*check\.o doctest_main\.o -o \S+))");
+  return RE2::FullMatch(command, shape);
+}
+
 Strings commands_of(const Step& step) {
   Strings lines;
   for (const Command& command : step.commands) {
+    if (builds_only_the_check(command.text)) continue;
     const bool staged = command.stage == Stage::device && !step.box.empty();
     lines.push_back(staged ? Target{}.wrap(command.text, step, 0) : command.text);
   }
