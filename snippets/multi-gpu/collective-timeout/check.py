@@ -28,4 +28,6 @@ with ThreadPoolExecutor(len(losses)) as ranks:
     groups = list(ranks.map(join, range(len(losses))))
     for rank, outcome in enumerate(ranks.map(run, groups, losses)):
         check(f"rank {rank}", outcome, "==", "skipped")
+# Gloo's workers need Python to free a tensor, so a group left until exit can hang the process.
+del groups
 finish()
