@@ -17,25 +17,41 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-ROCM_TORCH = "2.9.1+rocm6.4"
+ROCM_TORCH = "2.13.0+rocm10.0.0"
+ROCM_TORCHVISION = "0.28.0+rocm10.0.0"
+ROCM_TRITON = "3.7.1+rocm10.0.0"
+DEVICE_EXTRA = "device-gfx942"
+WITH_EXTRA = f'; extra == "{DEVICE_EXTRA}"'
 
 # Each wheel, with its requirements.
 INDEXES = {
     "default": {
         "torch==2.8.0": ["triton==3.4.0", "nvidia-cublas-cu12"],
-        "torch==2.9.1": ["triton==3.5.1", "nvidia-cublas-cu12"],
-        "torch==2.10.0": ["triton==3.6.0", "nvidia-cublas-cu12"],
-        "torchvision==0.24.1": ["torch==2.9.1"],
+        "torch==2.13.0": ["triton==3.7.1", "nvidia-cublas-cu12"],
+        "torch==2.14.0": ["triton==3.8.0", "nvidia-cublas-cu12"],
+        "torchvision==0.28.0": ["torch==2.13.0"],
         "triton==3.4.0": [],
-        "triton==3.5.1": [],
-        "triton==3.6.0": [],
+        "triton==3.7.1": [],
+        "triton==3.8.0": [],
         "nvidia-cublas-cu12==12.8.4.1": [],
         "speech-toolkit==1.0": ["torch>=2.8"],
-        "speech-toolkit==2.0": ["torch>=2.10"],
+        "speech-toolkit==2.0": ["torch>=2.14"],
+        "text-toolkit==1.0": [],
     },
     "rocm": {
-        f"torch=={ROCM_TORCH}": ["pytorch-triton-rocm==3.5.1"],
-        "torchvision==0.24.1+rocm6.4": ["torch==2.9.1"],
+        f"torch=={ROCM_TORCH}": [
+            f"triton=={ROCM_TRITON}",
+            f"amd-torch-device-gfx942=={ROCM_TORCH}{WITH_EXTRA}",
+        ],
+        f"torchvision=={ROCM_TORCHVISION}": [
+            "torch==2.13.0",
+            f"amd-torchvision-device-gfx942=={ROCM_TORCHVISION}{WITH_EXTRA}",
+        ],
+        f"triton=={ROCM_TRITON}": [],
+        f"amd-torch-device-gfx942=={ROCM_TORCH}": ["rocm-sdk-device-gfx942==10.0.0"],
+        f"amd-torchvision-device-gfx942=={ROCM_TORCHVISION}": [],
+        "rocm-sdk-device-gfx942==10.0.0": [],
+        # Triton's name beside older ROCm wheels.
         "pytorch-triton-rocm==3.5.1": [],
     },
 }
@@ -50,6 +66,8 @@ def write_wheel(index: Path, pin: str, requirements: list[str]) -> Path:
     info = f"{stem}-{version}.dist-info"
     fields = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
     fields += [f"Requires-Dist: {requirement}" for requirement in requirements]
+    if any(requirement.endswith(WITH_EXTRA) for requirement in requirements):
+        fields.append(f"Provides-Extra: {DEVICE_EXTRA}")
     files = {
         f"{PACKAGES.get(name, stem)}/__init__.py": f"WHEEL = {pin!r}\n",
         f"{info}/METADATA": "\n".join(fields) + "\n",

@@ -3,6 +3,6 @@ from importlib.metadata import version
 
 from case_check import check, finish
 
-check("torch", version("torch"), "==", "2.9.1+rocm6.4")
+check("torch", version("torch"), "==", "2.13.0+rocm10.0.0")
 check("speech-toolkit", version("speech-toolkit"), ">=", "1.0")
 finish()

@@ -10,9 +10,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from local_wheels import ROCM_TORCH, make_environment
+from local_wheels import ROCM_TORCH, ROCM_TRITON, make_environment
 
-make_environment([f"torch=={ROCM_TORCH}", "pytorch-triton-rocm==3.5.1"])
+make_environment([f"torch=={ROCM_TORCH}", f"triton=={ROCM_TRITON}"])
 TORCH_VERSION = ["env/bin/python", "-c", "import torch; print(torch.WHEEL.split('==')[1], end='')"]
 
 for line in Path("Dockerfile").read_text().splitlines():
