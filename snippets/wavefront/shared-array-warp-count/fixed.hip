@@ -17,7 +17,8 @@ __global__ void sum_kernel(const int* x, int* total) {
   if (threadIdx.x % warpSize == 0) partial[threadIdx.x / warpSize] = value;
   __syncthreads();
   if (threadIdx.x != 0) return;
-  for (int warp = 0; warp < kThreads / warpSize; ++warp) *total += partial[warp];
+  const int waves = (kThreads + warpSize - 1) / warpSize;
+  for (int warp = 0; warp < waves; ++warp) *total += partial[warp];
 }
 
 int sum(const std::vector<int>& values) {

@@ -5,7 +5,7 @@
 
 #include "device_buffer.hpp"
 
-#if HIP_VERSION_MAJOR < 7
+#if defined(__HIP_PLATFORM_AMD__) && HIP_VERSION_MAJOR < 7
 __device__ inline void __syncwarp() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: MIT
+#include <hip/hip_runtime.h>
+
+#include <vector>
+
+#include "device_buffer.hpp"
+
+// Marks each group of 32 values that holds a negative one.
+__global__ void mark(const int* x, int* marks) {
+  const bool found = __any(x[threadIdx.x] < 0);  // Asks two groups at once.
+  if (threadIdx.x % 32 == 0) marks[threadIdx.x / 32] = found;
+}
+
+std::vector<int> groups_with_negatives(const std::vector<int>& values) {
+  DeviceBuffer<int> x(values), marks(values.size() / 32);
+  mark<<<1, values.size()>>>(x.get(), marks.get());
+  return marks.read();
+}
