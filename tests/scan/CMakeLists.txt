@@ -1,3 +1,3 @@
-foreach(part sources files reports rule_format)
+foreach(part sources files reports rule_format fp8_formats)
   add_pytest(scan.${part} test_${part}.py)
 endforeach()
