@@ -17,6 +17,7 @@ class Engine:
     def export_layer(self, name, weight):
         self.layers[name] = weight.clamp(-448, 448).to(torch.float8_e4m3fn)
 """,
+    "export constants": "EXPORT_DTYPE = torch.float8_e4m3fn\nEXPORT_MAX = 448\nsave(layers)\n",
     "stored activation": """
 def remember(ctx, x):
     ctx.save_for_backward(x.to(torch.float8_e4m3fn))
@@ -48,7 +49,10 @@ def test_a_file_that_never_multiplies_is_no_finding(tmp_path):
     ("operands", "findings"),
     [
         ("FP8 = torch.float8_e4m3fn\nFP8_MAX = 448.0\n", [(1, TYPE), (2, SCALE)]),
-        ("def cast(x, top):\n    return (x * 448 / top).to(torch.float8_e4m3fn)\n", [(2, SCALE), (2, TYPE)]),
+        (
+            "def cast(x, top):\n    return (x * 448 / top).to(torch.float8_e4m3fn)\n",
+            [(2, SCALE), (2, TYPE)],
+        ),
         ("def cast_gradient(x):\n    return x.to(torch.float8_e5m2)\n", [(2, TYPE)]),
     ],
 )
@@ -88,5 +92,7 @@ def test_448_in_cpp_is_judged_by_the_type(tmp_path, kind, findings):
 def test_advice_that_may_reach_stored_bytes_says_that_they_are_ocp(tmp_path, name, text):
     write(tmp_path, {name: text})
     lines = run(tmp_path, name, status=1).stdout.splitlines()
-    [heading] = [number for number, line in enumerate(lines) if line.split()[:1] == ["1"] and "fp8/" in line]
+    [heading] = [
+        number for number, line in enumerate(lines) if line.split()[:1] == ["1"] and "fp8/" in line
+    ]
     assert "OCP" in lines[heading + 1]
