@@ -91,13 +91,27 @@ std::string checked_path(const TomlTable& table, const std::string& key, const s
   return path;
 }
 
+fs::path read_opt(const TomlTable& top, const Box& box, const fs::path& box_file) {
+  const fs::path folder = fs::absolute(box_file).parent_path() / top.required_string("opt");
+  std::error_code unreadable;
+  if (!fs::is_directory(folder, unreadable)) {
+    top.fail("opt", "'opt' must name a folder, and " + folder.string() + " is none");
+  }
+  for (const std::string& path : keys_of(box.files)) {
+    if ((path + "/").starts_with("/opt/")) {
+      top.fail("opt", "a box with 'opt' cannot also change " + path + ": that folder is real");
+    }
+  }
+  return fs::canonical(folder);
+}
+
 Box parse_box(const std::string& text, const std::string& file_name) {
   const TomlTable top = TomlTable::parse(text, file_name);
   if (top.integer("format") != box_format) {
     top.fail("format", "this hipguide reads box files that say: format = 1");
   }
   top.allow_only({"format", "summary", "extends", "remove", "driver", "cards", "properties",
-                  "devices", "files"});
+                  "devices", "files", "opt"});
   Box box;
   if (const auto base = top.string("extends")) {
     if (!built_in_boxes.contains(*base)) top.fail("extends", no_such_box(*base));
@@ -120,6 +134,7 @@ Box parse_box(const std::string& text, const std::string& file_name) {
       box.files[checked_path(*files, path, path)] = files->string(path);
     }
   }
+  if (top.has("opt")) box.opt = read_opt(top, box, file_name);
   return box;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -33,6 +34,7 @@ struct Box {
 
   // By absolute path: the text that replaces what would be staged, or nothing to remove it.
   std::map<std::string, std::optional<std::string>> files;
+  std::filesystem::path opt;  // A real folder that is the box's /opt, or empty.
 };
 
 Strings built_in_box_names();

@@ -79,6 +79,8 @@ class Stager {
       fs::remove_all(in_root(path));
       if (text) write(path, *text);
     }
+    // Last, so that nothing is written through it.
+    if (!box_.opt.empty()) fs::create_directory_symlink(box_.opt, in_root("/opt"));
   }
 
  private:
