@@ -6,48 +6,19 @@ import sys
 import pytest
 from doctor.harness import HIPGUIDE, Report, examine, run
 
-WORKS = """
-class _C:
-    _cuda_getArchFlags = lambda: {targets!r}
-class cuda:
-    is_available = lambda: {gpus} > 0
-    device_count = lambda: {gpus}
-"""
 BREAKS = "raise ImportError('libcudnn.so.9: cannot open shared object file')"
 
 
-class Site:
-    def __init__(self, folder):
-        self.folder = folder
-        self.python = folder / "python"
-        # -S hides the packages of the interpreter that runs the tests.
-        self.python.write_text(f'#!/bin/sh\nPYTHONPATH="{folder}" exec {sys.executable} -S "$@"\n')
-        self.python.chmod(0o755)
-
-    def add(self, name, version="1.0", files=None):
-        files = files or {}
-        info = f"{name}-{version}.dist-info"
-        record = "".join(f"{path},,\n" for path in files)
-        extra = {
-            f"{info}/METADATA": f"Name: {name}\nVersion: {version}\n",
-            f"{info}/RECORD": record,
-        }
-        for path, text in (files | extra).items():
-            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / path).write_text(text)
-
-    def add_torch(self, hip="7.2.26015", cuda=None, code=None, targets="gfx90a gfx942", gpus=1):
-        version = f"__version__ = '2.9.1'\ncuda: Optional[str] = {cuda!r}\nhip = {hip!r}\n"
-        code = code or WORKS.format(targets=targets, gpus=gpus)
-        self.add("torch", "2.9.1", {"torch/version.py": version, "torch/__init__.py": code})
-
-    def examine(self, box="mi300x"):
-        return examine(box, "--python", self.python)
+@pytest.fixture
+def rocm_7(libraries, opt, image):
+    libraries.fill(opt / "rocm", "7", "7.2.4")
+    return image
 
 
 @pytest.fixture
-def site(tmp_path):
-    return Site(tmp_path)
+def rocm_10(libraries, site, image):
+    libraries.install_wheel(site)
+    return image
 
 
 def test_the_installed_cpu_pytorch():
@@ -64,21 +35,24 @@ def test_the_installed_cpu_pytorch():
 @pytest.mark.parametrize(
     ("torch", "findings", "detail"),
     [
-        ({}, {}, "is a ROCm build, for HIP 7.2.26015"),
+        ({}, {}, "is a ROCm build, for ROCm 7.2"),
         ({"targets": "gfx942:xnack-"}, {}, "gfx942:xnack-"),
         ({"targets": "gfx9-4-generic"}, {}, "generic"),
         ({"targets": "gfx9-generic gfx940"}, {"torch-targets": "fail"}, "no code for gfx942"),
         ({"targets": ""}, {"torch-targets": "warn"}, "does not say"),
-        ({"gpus": 0}, {"torch-targets": "fail"}, "torch sees no GPU"),
+        ({"targets": "gfx90a"}, {"torch-targets": "fail"}, "torch[device-gfx942]"),
+        ({"hip": "7.15.26333"}, {"torch-rocm": "warn"}, "built for ROCm 10.0, and gets ROCm 7.2"),
+        ({"rocm": "7.11.0"}, {"torch-rocm": "warn"}, "for ROCm 7.11.0"),
+        ({"version": "2.9.1+rocm7.10.0"}, {"torch-rocm": "warn"}, "for ROCm 7.10.0"),
         ({"hip": None, "cuda": "12.8", "code": BREAKS}, {"torch-build": "fail"}, "CUDA 12.8"),
         ({"hip": None, "code": BREAKS}, {"torch-build": "fail"}, "CPU build"),
         ({"code": BREAKS}, {"torch-import": "fail"}, "ImportError: libcudnn.so.9"),
         ({"code": "import os; os._exit(3)"}, {"torch-import": "fail"}, "status 3"),
     ],
 )
-def test_torch_builds(site, torch, findings, detail):
+def test_torch_builds(site, rocm_7, torch, findings, detail):
     site.add_torch(**torch)
-    report = site.examine()
+    report = site.examine(rocm_7)
     assert report.findings == findings
     assert detail in str(report.json["checks"])
 
@@ -96,7 +70,7 @@ def test_a_wheel_is_judged_without_a_gpu(site):
 def test_the_runtime_inside_a_wheel_comes_first(site):
     site.add_torch(hip="6.2.41133-dd7f95766")
     site.add("torch", "2.9.1", {"torch/lib/libamdhip64.so": ""})
-    assert site.examine()["rocm"]["detail"].startswith(f"HIP 6.2 in {site.folder}/torch/lib;")
+    assert site.examine()["rocm"]["detail"].startswith(f"ROCm 6.2 in {site.folder}/torch/lib;")
 
 
 def test_extensions_are_judged_by_what_they_link_to(site):
@@ -133,12 +107,75 @@ def test_extensions_are_judged_by_what_they_link_to(site):
         (True, ["triton", "pytorch_triton_rocm"], {"companions": "warn"}),
     ],
 )
-def test_other_packages(site, with_torch, packages, findings):
+def test_other_packages(site, rocm_7, with_torch, packages, findings):
     if with_torch:
         site.add_torch()
     for package in packages:
         site.add(package)
-    assert site.examine().findings == findings
+    assert site.examine(rocm_7).findings == findings
+
+
+@pytest.mark.parametrize("targets", [(), ("gfx950",)])
+def test_a_torch_without_its_device_wheel(site, rocm_10, targets):
+    site.add_split_torch(*targets)
+    report = site.examine(rocm_10)
+    assert report.findings == {"device-wheels": "fail"}
+    assert report["device-wheels"]["fix"] == (
+        "`pip install 'torch[device-gfx942]==2.13.0+rocm10.0.0'` with AMD's --index-url"
+    )
+    # With no GPU, nothing says which target is wanted.
+    assert site.examine("no-kfd")["device-wheels"]["status"] == ("ok" if targets else "fail")
+
+
+def test_other_packages_without_their_device_wheels(site, rocm_10):
+    site.add_jax()
+    site.add("rocm_sdk_libraries", "10.0.0")
+    assert (
+        "'rocm[libraries,device-gfx942]==10.0.0'" in site.examine(rocm_10)["device-wheels"]["fix"]
+    )
+    site.add_split_torch("gfx942")
+    site.add("torchvision", requires=['amd-torchvision-device-gfx942; extra == "device-gfx942"'])
+    assert site.examine(rocm_10).findings == {"device-wheels": "warn"}
+
+
+def test_a_torch_that_was_compiled_here_needs_no_device_wheel(site, rocm_10):
+    site.add_torch("2.13.0a0+git1a2b3c4", hip="7.15.26333", rocm="10.0.0")
+    assert site.examine(rocm_10).findings == {}
+
+
+@pytest.mark.parametrize(
+    ("jax", "status", "words"),
+    [
+        ({}, "ok", "jax 0.11.1 has jax-rocm10-plugin"),
+        ({"plugin": "0.11.1.post1+rocm10.0.0"}, "ok", ""),
+        ({"version": "0.12.0", "rocm": None}, "fail", "jax-rocm10-plugin==0.12.0"),
+        ({"version": "0.9.2", "rocm": None}, "fail", "jax-rocm10-pjrt==0.11.1"),
+        ({"version": "0.11.0", "known": (7, 60)}, "fail", "jaxlib==0.11.1"),
+        ({"version": "0.10.2"}, "ok", ""),  # With AMD's patch.
+        ({"version": "0.12.0", "known": ()}, "ok", ""),
+        ({"plugin": "0.11.0"}, "warn", "jax-rocm10-plugin is 0.11.0, and jax is 0.11.1"),
+        ({"rocm": 7}, "warn", "pip uninstall jax-rocm7-plugin jax-rocm7-pjrt"),
+    ],
+)
+def test_jax_on_rocm_10(site, rocm_10, jax, status, words):
+    site.add_jax(**jax)
+    check = site.examine(rocm_10)["jax"]
+    assert check["status"] == status
+    assert words in check["detail"] + check["fix"]
+
+
+def test_jax_is_offered_the_plugin_of_its_rocm(site, rocm_7):
+    site.add_jax("0.9.2", rocm=None)
+    assert "jax-rocm7-plugin==0.9.2 jax-rocm7-pjrt==0.9.2" in site.examine(rocm_7)["jax"]["fix"]
+    site.add_jax("0.9.2", rocm=7)
+    site.add_jax("0.9.2", rocm=10)
+    assert site.examine(rocm_7)["jax"]["fix"] == "`pip uninstall jax-rocm10-plugin jax-rocm10-pjrt`"
+
+
+@pytest.mark.parametrize(("platforms", "findings"), [("cuda", {"jax": "warn"}), ("rocm,cpu", {})])
+def test_the_jobs_own_jax_platforms(site, rocm_10, platforms, findings):
+    site.add_jax()
+    assert site.examine(rocm_10, env={"JAX_PLATFORMS": platforms}).findings == findings
 
 
 def test_files_in_the_current_folder_are_not_imported(site, tmp_path_factory):

@@ -104,3 +104,12 @@ def test_the_jobs_command_reports_its_node_and_fails_with_it():
     env = {variable["name"]: "0" for variable in container["env"]} | {"NODE_NAME": "gpu-7"}
     report = Report(on_box("no-kfd", *container["command"], *container["args"], env=env))
     assert (report.json["node"], report.verdict) == ("gpu-7", "fail")
+    assert "python" in report
+
+
+def test_the_health_check_passes_in_an_image_with_rocm_from_pip(libraries, site, image):
+    command = json.loads((RECIPES / "Dockerfile").read_text().partition("HEALTHCHECK CMD")[2])
+    env = {"PATH": f"/opt/venv/bin:{os.environ['PATH']}"}
+    assert on_box(image, *command, env=env).returncode == 1
+    libraries.install_wheel(site)
+    assert on_box(image, *command, env=env).returncode == 0

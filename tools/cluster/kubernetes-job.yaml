@@ -22,11 +22,13 @@ spec:
                 matchLabels: { app: hipguide-doctor }
       containers:
         - name: doctor
-          image: trainer # The training image, with hipguide copied into it.
+          image: trainer # The training image with hipguide in it, as the Dockerfile builds it.
           # A pod ends only when all have had time to start, or its node could be given another.
           command: [sh, -c]
           args:
-            - hipguide doctor --json --gpus 8 --node "$NODE_NAME"; status=$?; sleep "$HOLD"; exit $status
+            - |
+              hipguide doctor --json --python python3 --gpus 8 --node "$NODE_NAME"
+              status=$?; sleep "$HOLD"; exit $status
           env:
             - { name: HOLD, value: "120" }
             - name: NODE_NAME

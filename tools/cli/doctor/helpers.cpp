@@ -19,6 +19,11 @@ ProcessResult run_helper(const Machine& machine, Strings argv, Environment envir
   environment["AMD_COMGR_CACHE"] = "0";  // It would write under the home folder.
   environment.erase("AMD_LOG_LEVEL");    // Its flood would bury the answer.
   environment.erase("AMD_LOG_LEVEL_FILE");
+  if (const auto search = environment.find("LD_LIBRARY_PATH"); search != environment.end()) {
+    Strings folders = split(search->second, ':');
+    for (std::string& folder : folders) folder = machine.system.software_path(folder);
+    search->second = join(folders, ":");
+  }
   return run_process({.argv = std::move(argv),
                       .environment = std::move(environment),
                       .limits = {.time = machine.timeout(),
@@ -50,8 +55,13 @@ ProcessResult run_probe(const Machine& machine, const Strings& arguments, Enviro
 }
 
 ProcessResult run_inventory(const Machine& machine, const std::string& mode) {
-  return run_helper(machine, {machine.options.python, "-B", "-c", hipguide_inventory, mode},
-                    inherited_environment());
+  Environment environment = inherited_environment();
+  // Left alone, JAX would fall back to the CPU, take most of each GPU's memory and fill a cache.
+  environment["JAX_PLATFORMS"] = "rocm";
+  environment["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false";
+  environment["JAX_ENABLE_COMPILATION_CACHE"] = "false";
+  const std::string python = machine.system.software_path(machine.options.python);
+  return run_helper(machine, {python, "-B", "-c", hipguide_inventory, mode}, environment);
 }
 
 std::string describe_ending(const Machine& machine, const ProcessResult& result) {
@@ -61,7 +71,8 @@ std::string describe_ending(const Machine& machine, const ProcessResult& result)
   if (result.ending != Ending::exited) return "used too much memory or printed too much";
   std::string last;
   for (const std::string& line : split_lines(result.output)) {
-    if (!trim(line).empty() && !line.starts_with("probe: ")) last = ": " + printable(line, 300);
+    const bool is_answer = line.starts_with("probe: ") || line.starts_with("inventory: ");
+    if (!trim(line).empty() && !is_answer) last = ": " + printable(line, 300);
   }
   return std::format("stopped with status {}{}", result.status, last);
 }

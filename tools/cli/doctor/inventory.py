@@ -1,6 +1,7 @@
-"""Describes a Python environment for `hipguide doctor`, as one line of JSON.
+"""Answers `hipguide doctor`'s questions about a Python environment, in lines of JSON.
 
-"files" imports none of its packages. "import" imports torch. Runs on Python 3.8 and later.
+"files" imports none of its packages. "import" imports torch, and leaves the GPUs alone. "torch" and
+"jax" launch a kernel on each GPU. Runs on Python 3.8 and later.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ import json
 import re
 import struct
 from importlib import metadata, util
+from itertools import zip_longest
 from pathlib import Path
 
 # Packages with compiled GPU code that keep one name for their CUDA and ROCm builds.
@@ -23,6 +25,9 @@ EXTENSIONS = re.compile(
 )
 CUDA_CODE = re.compile(r"lib(cudart|cuda\.|cublas|torch_cuda|c10_cuda|bitsandbytes_cuda)")
 ROCM_CODE = re.compile(r"lib(amdhip64|torch_hip|c10_hip|bitsandbytes_rocm)")
+# Whole and small, so that their products are exact in any precision that a GPU may choose.
+VALUES = [float(index % 13 + 2) for index in range(128)]
+SQUARES = [value * value for value in VALUES]
 
 
 def needed_libraries(path: Path) -> list[str]:
@@ -89,41 +94,121 @@ def read_constants(path: Path) -> dict[str, str]:
     return constants
 
 
+def runtime_in(folder: Path | None) -> str:
+    return str(min(folder.glob("lib/libamdhip64.so*"), default="")) if folder else ""
+
+
 def describe_torch() -> dict[str, str] | None:
     folder = folder_of("torch")
     if folder is None:
         return None
     version_file = folder / "version.py"
     constants = read_constants(version_file) if version_file.is_file() else {}
-    # The runtime is inside the wheel, or in AMD's rocm-sdk-core package.
-    homes = [folder, folder_of("_rocm_sdk_core")] if constants.get("hip") else []
-    runtimes = [path for home in homes if home for path in home.glob("lib/libamdhip64.so*")]
     return {
         "version": constants.get("__version__", ""),
         "hip": constants.get("hip", ""),
+        "rocm": constants.get("rocm", ""),
         "cuda": constants.get("cuda", ""),
-        "runtime": str(runtimes[0]) if runtimes else "",
+        "runtime": runtime_in(folder),
     }
 
 
-def import_torch() -> dict[str, object]:
+def has_device_wheels(name: str) -> bool:
     try:
-        import torch
+        requirements = metadata.requires(name) or []
+    except (metadata.PackageNotFoundError, OSError, ValueError):
+        return False
+    return any(re.match(rf"amd[-_]{name}[-_]device", entry) for entry in requirements)
 
-        # get_arch_list() gives nothing where there is no GPU, as in an image build.
-        flags = getattr(getattr(torch, "_C", None), "_cuda_getArchFlags", None)
-        targets = (flags() or "").split() if flags else torch.cuda.get_arch_list()
-        gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+
+def unknown_to_jaxlib(names: list[str]) -> list[str]:
+    """jaxlib imports a plug-in's kernels by a list of names, which AMD has a script to extend."""
+    folder = folder_of("jaxlib")
+    if folder is None or not (folder / "plugin_support.py").is_file():
+        return []
+    known = (folder / "plugin_support.py").read_text(encoding="utf-8", errors="replace")
+    plugins = [name for name in names if re.fullmatch(r"jax-rocm\d+-plugin", name)]
+    return [name for name in plugins if name.replace("-", "_") not in known]
+
+
+def say(**facts: object) -> None:
+    """At once, so that the last line tells where a crash or a hang came."""
+    print("\ninventory:", json.dumps(facts), flush=True)
+
+
+def describe_files() -> None:
+    packages = describe_packages()
+    names = [str(package["name"]) for package in packages]
+    split = [name for name in ("torch", "torchvision") if has_device_wheels(name)]
+    say(
+        version=".".join(map(str, sys.version_info[:3])),
+        packages=packages,
+        torch=describe_torch(),
+        sdk_runtime=runtime_in(folder_of("_rocm_sdk_core")),
+        # A wheel of libraries that holds their kernels has the GPU family in its name.
+        split_packages=split + (["rocm"] if "rocm-sdk-libraries" in names else []),
+        unknown_to_jaxlib=unknown_to_jaxlib(names),
+    )
+
+
+def import_torch() -> None:
+    import torch
+
+    # get_arch_list() starts the runtime, and gives nothing where there is no GPU.
+    say(targets=(torch._C._cuda_getArchFlags() or "").split())
+
+
+def compare(results: list[float], expected: list[float]) -> None:
+    for index, (result, right) in enumerate(zip_longest(results, expected)):
+        if result != right:
+            raise ArithmeticError(f"wrong answer: element {index} is {result}, not {right}")
+
+
+def launch_torch() -> None:
+    import torch
+
+    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    say(gpus=gpus)
+    for index in range(gpus):
+        values = torch.tensor(VALUES, device=f"cuda:{index}")
+        compare((values * values).tolist(), SQUARES)
+        if index == 0:
+            # The BLAS libraries' kernels are installed apart from torch's, and are slow to load.
+            product = values.reshape(-1, 1) @ values.reshape(1, -1)
+            compare(product.flatten().tolist(), [a * b for a in VALUES for b in VALUES])
+        say(passed=index + 1)
+
+
+def launch_jax() -> None:
+    import jax
+
+    devices = jax.local_devices()
+    say(gpus=len(devices))
+    square = jax.jit(lambda values: values * values)
+    for index, device in enumerate(devices):
+        compare(square(jax.device_put(jax.numpy.asarray(VALUES), device)).tolist(), SQUARES)
+        say(passed=index + 1)
+
+
+def without_hints(message: str) -> str:
+    """torch follows every error of the runtime with the same lines on debugging."""
+    return message.partition("\n")[0] if re.match(r"(CUDA|HIP) error", message) else message
+
+
+def main(mode: str) -> None:
+    steps = {
+        "files": describe_files,
+        "import": import_torch,
+        "torch": launch_torch,
+        "jax": launch_jax,
+    }
+    try:
+        steps[mode]()
     except Exception as error:
-        return {"error": f"{type(error).__name__}: {error}"}
-    return {"targets": targets, "gpus": gpus}
-
-
-def describe_files() -> dict[str, object]:
-    version = ".".join(map(str, sys.version_info[:3]))
-    return {"version": version, "packages": describe_packages(), "torch": describe_torch()}
+        say(error=f"{type(error).__name__}: {without_hints(str(error))}")
+    else:
+        say(finished=True)
 
 
 if __name__ == "__main__":
-    answer = import_torch() if sys.argv[1] == "import" else describe_files()
-    print("\ninventory:", json.dumps(answer), flush=True)
+    main(sys.argv[1])

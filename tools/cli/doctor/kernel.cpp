@@ -53,7 +53,9 @@ ProbeRun probe(const Machine& machine) {
 
 Remedy look_into_runtime(const Machine& machine) {
   if (machine.is_wsl) {
-    return {machine.software(), "load the libhsa-runtime64.so of AMD's WSL packages",
+    return {machine.software(),
+            "install ROCDXG (librocdxg) beside ROCm 10; with older releases, load the "
+            "libhsa-runtime64.so of AMD's WSL packages",
             "machine/wsl-bundled-runtime"};
   }
   return {Fault::host, "run `AMD_LOG_LEVEL=3 rocminfo`, and read `sudo dmesg | grep amdgpu`",

@@ -38,7 +38,7 @@ std::optional<Version> parse_version(const std::string& text);
 
 struct Runtime {
   fs::path library;
-  std::optional<Version> version;
+  std::optional<Version> version;  // ROCm's release, which is not HIP's number.
 };
 
 // What the helper in tools/probe printed.
@@ -75,15 +75,18 @@ struct Python {
     std::string hip;
     std::string cuda;
     std::string runtime;  // The HIP library that comes with it.
+    std::string rocm;     // The release that it was built for, if known.
     std::string import_error;
     Strings targets;
-    size_t gpus = 0;
   };
 
   std::string error;
   std::string version;
   std::vector<Package> packages;
   std::optional<Torch> torch;
+  std::string sdk_runtime;    // The HIP library of AMD's rocm-sdk-core wheel.
+  Strings split_packages;     // Their kernels are in a wheel for each target.
+  Strings unknown_to_jaxlib;  // ROCm plug-ins that are installed, and that it does not name.
 };
 
 struct Machine {

@@ -1,33 +1,15 @@
-// Layer 6: the frameworks that one interpreter has, and what they were built for.
+// Layer 6: the packages that one interpreter has. torch.cpp and jax.cpp examine those two.
 #include <algorithm>
 #include <format>
 
 #include "doctor/environment.hpp"
-#include "doctor/inventory.hpp"
-#include "doctor/machine.hpp"
+#include "doctor/frameworks.hpp"
 
 namespace hipguide::doctor {
 namespace {
 
-constexpr const char* install_torch =
-    "`pip install --force-reinstall torch`, with the --index-url that pytorch.org gives for ROCm";
-
-template <typename Predicate>
-Strings packages_where(const Machine& machine, Predicate predicate) {
-  Strings names;
-  for (const Package& package : machine.python->packages) {
-    if (predicate(package)) names.push_back(package.name);
-  }
-  std::ranges::sort(names);
-  return names;
-}
-
 bool has(const Machine& machine, const std::string& name) {
-  return std::ranges::count(machine.python->packages, name, &Package::name) != 0;
-}
-
-bool has_rocm_torch(const Machine& machine) {
-  return machine.python->torch && !machine.python->torch->hip.empty();
+  return find_package(machine, name) != nullptr;
 }
 
 bool has_rocm_tensorflow(const Machine& machine) {
@@ -39,19 +21,19 @@ bool has_tensorflow(const Machine& machine) {
          has(machine, "tensorflow-cpu");
 }
 
-// The plug-in is two wheels, such as jax-rocm7-plugin and jax-rocm7-pjrt.
-bool has_rocm_jax(const Machine& machine) {
-  return std::ranges::any_of(machine.python->packages, [&](const Package& package) {
-    return package.name.starts_with("jax-rocm") && package.name.ends_with("-plugin") &&
-           has(machine, replace_all(package.name, "-plugin", "-pjrt"));
-  });
+Strings visible_targets(const Machine& machine) {
+  Strings targets;
+  for (const Gpu& gpu : machine.visible) {
+    const std::string target = effective_target(gpu);
+    if (std::ranges::count(targets, target) == 0) targets.push_back(target);
+  }
+  return targets;
 }
 
-// One that only reads data or writes logs may stay on the CPU, beside another that trains.
-Finding wrong_build(const Machine& machine, std::string detail, Remedy remedy) {
-  const bool another_trains =
-      has_rocm_torch(machine) || has_rocm_tensorflow(machine) || has_rocm_jax(machine);
-  return {another_trains ? Status::warn : Status::fail, std::move(detail), std::move(remedy)};
+// Such as "device-gfx942". Where there is no GPU, they are for the one that this guide is about.
+std::string device_extras(const Machine& machine) {
+  const Strings targets = visible_targets(machine);
+  return "device-" + (targets.empty() ? "gfx942" : join(targets, ",device-"));
 }
 
 Outcome check_interpreter(Machine& machine) {
@@ -63,70 +45,43 @@ Outcome check_interpreter(Machine& machine) {
   machine.facts["python"] = python.version;
   const std::string detail = "Python " + python.version;
   if (python.torch || has_tensorflow(machine) || has(machine, "jax")) return ok(detail);
-  return fail(
-      detail + " has no PyTorch, TensorFlow or JAX",
-      {machine.software(), "name the job's own interpreter, or " + std::string(install_torch),
-       "dependencies/cpu-wheel"});
+  if (!python.sdk_runtime.empty()) return ok(detail + " has ROCm, and no framework");
+  return fail(detail + " has no PyTorch, TensorFlow or JAX",
+              {machine.software(), "name the job's own interpreter, or " + install_torch(machine),
+               "dependencies/cpu-wheel"});
 }
 
-Outcome check_torch_build(Machine& machine) {
-  if (!machine.python->torch) return std::nullopt;
-  const Python::Torch& torch = *machine.python->torch;
-  machine.facts["torch"] = torch.version;
-  const std::string name = "torch " + torch.version;
-  if (!torch.hip.empty()) return ok(name + " is a ROCm build, for HIP " + torch.hip);
-  const bool is_cuda = !torch.cuda.empty();
-  std::string detail =
-      name + (is_cuda ? " is a CUDA build, for CUDA " + torch.cuda : " is a CPU build");
-  if (torch.version.empty()) detail = "torch has no readable version.py";
-  return wrong_build(machine, detail,
-                     {machine.software(), install_torch,
-                      is_cuda ? "dependencies/cuda-wheel-on-amd" : "dependencies/cpu-wheel"});
+bool lacks_device_wheel(const Machine& machine, const std::string& package) {
+  const std::string prefix = package == "rocm" ? "rocm-sdk-device-" : "amd-" + package + "-device-";
+  Strings targets = visible_targets(machine);
+  if (targets.empty()) targets = {""};  // With no GPU, as in an image build, any target will do.
+  return std::ranges::any_of(targets, [&](const std::string& target) {
+    return std::ranges::none_of(machine.python->packages, [&](const Package& wheel) {
+      return wheel.name.starts_with(prefix + target);
+    });
+  });
 }
 
-Outcome check_torch_import(Machine& machine) {
-  if (!has_rocm_torch(machine)) return std::nullopt;
-  Python::Torch& torch = *machine.python->torch;
-  import_torch(machine, torch);
-  if (torch.import_error.empty()) return ok("torch imports");
-  return fail("`import torch` fails: " + torch.import_error,
-              {machine.software(), install_torch, "machine/rocm-soname-mismatch"});
-}
-
-// A build's entry may have features (gfx942:xnack-) or stand for a family (gfx11-generic).
-bool covers(const std::string& entry, const std::string& target) {
-  const std::string name = entry.substr(0, entry.find(':'));
-  if (name == "gfx9-4-generic") return target == "gfx942" || target == "gfx950";
-  if (!name.ends_with("-generic") || is_instinct(target)) return name == target;
-  return target.starts_with(replace_all(replace_all(name, "generic", ""), "-", ""));
-}
-
-Outcome check_torch_targets(Machine& machine) {
-  if (!has_rocm_torch(machine)) return std::nullopt;
-  const Python::Torch& torch = *machine.python->torch;
-  const auto rebuild = [&](const std::string& target) {
-    return Remedy{machine.software(),
-                  "install a wheel that has it, or build with PYTORCH_ROCM_ARCH=" + target,
-                  "dependencies/arch-not-in-binary"};
-  };
-  for (const Gpu& gpu : machine.visible) {
-    const std::string target = effective_target(gpu);
-    if (torch.targets.empty()) {
-      return warn("torch does not say whether it holds code for " + target, rebuild(target));
+Outcome check_device_wheels(Machine& machine) {
+  const Strings& packages = machine.python->split_packages;
+  if (packages.empty()) return std::nullopt;
+  Strings lacking;
+  Strings commands;
+  for (const std::string& package : packages) {
+    if (!lacks_device_wheel(machine, package)) continue;
+    // torch's extra brings ROCm's too.
+    if (package != "rocm" || std::ranges::count(lacking, "torch") == 0) {
+      commands.push_back(install_kernels(machine, package));
     }
-    if (std::ranges::none_of(torch.targets,
-                             [&](const auto& entry) { return covers(entry, target); })) {
-      return fail("torch holds no code for " + target + ", only for " + listed(torch.targets, 20),
-                  rebuild(target));
-    }
+    lacking.push_back(package);
   }
-  if (torch.gpus == 0) {
-    return fail("torch sees no GPU, though the layers below it work",
-                {machine.software(), "run it with `AMD_LOG_LEVEL=3` to see why",
-                 machine.is_wsl ? "machine/wsl-bundled-runtime" : "machine/no-device-kfd"});
-  }
-  return ok("torch sees " + counted(torch.gpus, "GPU") + ", and holds code for " +
-            listed(torch.targets, 20));
+  if (lacking.empty()) return ok("installed for " + listed(packages));
+  const Strings targets = visible_targets(machine);
+  // A job may well use none of torchvision's kernels.
+  return Finding{lacking == Strings{"torchvision"} ? Status::warn : Status::fail,
+                 std::format("no kernels for {} are installed for {}",
+                             targets.empty() ? "any GPU" : listed(targets), listed(lacking)),
+                 {machine.software(), join(commands, "; "), "dependencies/arch-not-in-binary"}};
 }
 
 bool is_nvidia_only(const Package& package) {
@@ -154,24 +109,6 @@ Outcome check_cuda_packages(Machine& machine) {
                "dependencies/cuda-only-packages"});
 }
 
-Outcome check_companions(Machine& machine) {
-  if (!has_rocm_torch(machine)) return std::nullopt;
-  const Remedy remedy{machine.software(), "reinstall them with torch, from one index",
-                      "dependencies/companion-wheel-mismatch"};
-  const Strings tritons = packages_where(machine, [](const Package& package) {
-    const std::string& name = package.name;
-    return name == "triton" || name == "triton-rocm" || name == "amd-triton" ||
-           name.starts_with("pytorch-triton");
-  });
-  if (tritons.size() > 1) return warn(listed(tritons) + " all install the triton module", remedy);
-  const Strings strangers = packages_where(machine, [](const Package& package) {
-    return (package.name == "torchvision" || package.name == "torchaudio") &&
-           package.version.ends_with("+cpu");
-  });
-  if (!strangers.empty()) return warn("built for a CPU torch: " + listed(strangers), remedy);
-  return ok("none conflicts with this torch");
-}
-
 Outcome check_tensorflow(Machine& machine) {
   if (!has_tensorflow(machine)) return std::nullopt;
   if (has_rocm_tensorflow(machine)) return ok("a ROCm build is installed");
@@ -180,27 +117,72 @@ Outcome check_tensorflow(Machine& machine) {
       {machine.software(), "replace it with tensorflow-rocm", "dependencies/tf-gpu-ignored"});
 }
 
-Outcome check_jax(Machine& machine) {
-  if (!has(machine, "jax")) return std::nullopt;
-  if (has_rocm_jax(machine)) return ok("the ROCm plug-in is installed");
-  return wrong_build(machine, "JAX lacks one or both ROCm plug-in wheels, and will run on the CPU",
-                     {machine.software(),
-                      "`pip install jax-rocm7-plugin jax-rocm7-pjrt`, or the pair for your ROCm",
-                      "dependencies/jax-no-rocm-backend"});
+}  // namespace
+
+const Package* find_package(const Machine& machine, const std::string& name) {
+  const auto found = std::ranges::find(machine.python->packages, name, &Package::name);
+  return found == machine.python->packages.end() ? nullptr : &*found;
 }
 
-}  // namespace
+Strings packages_where(const Machine& machine, const std::function<bool(const Package&)>& matches) {
+  Strings names;
+  for (const Package& package : machine.python->packages) {
+    if (matches(package)) names.push_back(package.name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+// One that only reads data or writes logs may stay on the CPU, beside another that trains.
+Finding wrong_build(const Machine& machine, std::string detail, Remedy remedy) {
+  const bool another_trains =
+      has_rocm_torch(machine) || has_rocm_tensorflow(machine) || has_rocm_jax(machine);
+  return {another_trains ? Status::warn : Status::fail, std::move(detail), std::move(remedy)};
+}
+
+std::string install_kernels(const Machine& machine, const std::string& package) {
+  const bool is_rocm = package == "rocm";
+  // Pinned, or pip might replace the package itself.
+  const Package* installed = find_package(machine, is_rocm ? "rocm-sdk-core" : package);
+  const std::string requirement =
+      std::format("{}[{}{}]{}", package, is_rocm ? "libraries," : "", device_extras(machine),
+                  installed == nullptr ? "" : "==" + installed->version);
+  return "`pip install " + shell_quote(requirement) + "` with AMD's --index-url";
+}
+
+std::string install_torch(const Machine& machine) {
+  return "`pip install --force-reinstall 'torch[" + device_extras(machine) +
+         "]'` with AMD's --index-url; for ROCm 7.2 or older, plain torch with pytorch.org's";
+}
+
+Finding judge_launch(const std::string& framework, const Launch& launch, Remedy remedy) {
+  if (launch.gpus == 0) {
+    return fail(framework + " sees no GPU, though the layers below it work" +
+                    (launch.error.empty() ? "" : ": " + launch.error),
+                std::move(remedy));
+  }
+  const std::string detail = std::format("{} gave the right answer on {} of {}", framework,
+                                         launch.passed, counted(launch.gpus, "GPU"));
+  if (launch.error.empty()) return ok(detail);
+  const std::string where =
+      launch.passed < launch.gpus ? std::format("GPU {}", launch.passed) : "afterwards";
+  return fail(std::format("{}; {}: {}", detail, where, launch.error), std::move(remedy));
+}
 
 // What is installed can be judged with no GPU, as in an image build.
 Rules python_rules() {
   return {{"python", check_interpreter, false},
           {"torch-build", check_torch_build, false, "python"},
+          {"device-wheels", check_device_wheels, false, "python"},
+          {"torch-rocm", check_torch_rocm, false, "torch-build"},
           {"torch-import", check_torch_import, false, "torch-build"},
           {"torch-targets", check_torch_targets, true, "torch-import"},
+          {"torch-kernel", check_torch_kernel, true, "torch-targets"},
           {"cuda-packages", check_cuda_packages, false, "python"},
           {"companions", check_companions, false, "torch-build"},
           {"tensorflow", check_tensorflow, false, "python"},
-          {"jax", check_jax, false, "python"}};
+          {"jax", check_jax, false, "python"},
+          {"jax-kernel", check_jax_kernel, true, "jax"}};
 }
 
 }  // namespace hipguide::doctor

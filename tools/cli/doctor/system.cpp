@@ -118,6 +118,11 @@ std::string System::link_name(const std::string& path) const {
   return fs::read_symlink(root_ + path, missing).filename();
 }
 
+fs::path System::software_path(const std::string& path) const {
+  const bool can_be_staged = (path + "/").starts_with("/opt/") || path == "/etc/ld.so.cache";
+  return can_be_staged && exists("/opt") ? root_ + path : path;
+}
+
 DeviceAccess System::try_device(const std::string& path, std::chrono::milliseconds timeout) const {
   const std::string file = root_ + path;
   struct stat status{};

@@ -50,6 +50,9 @@ class System {
   Properties properties(const std::string& path) const;
   // The last part of a symbolic link's target, or empty.
   std::string link_name(const std::string& path) const;
+  // Where to find installed software. A box that stages /opt has that, and its own loader's cache,
+  // in place of the real ones. Any other box runs on the real machine's ROCm.
+  fs::path software_path(const std::string& path) const;
   DeviceAccess try_device(const std::string& path, std::chrono::milliseconds timeout) const;
 
  private:
