@@ -2,6 +2,7 @@
 
 import io
 import struct
+import tarfile
 import zipfile
 import zlib
 
@@ -119,4 +120,19 @@ def wheel(members, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(data, "w", method) as file:
         for name, contents in members.items():
             file.writestr(name, contents)
+    return data.getvalue()
+
+
+def tar(members, form=tarfile.PAX_FORMAT):
+    """A member that is a str is a link to that name."""
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w", format=form) as file:
+        for name, contents in members.items():
+            member = tarfile.TarInfo(name)
+            if isinstance(contents, str):
+                member.type, member.linkname = tarfile.SYMTYPE, contents
+                file.addfile(member)
+            else:
+                member.size = len(contents)
+                file.addfile(member, io.BytesIO(contents))
     return data.getvalue()

@@ -1,5 +1,6 @@
 """scan on formats that the compilers here do not write, and on damaged and hostile files."""
 
+import gzip
 import os
 import resource
 import struct
@@ -107,7 +108,7 @@ def test_a_kernel_is_reported_once(scan):
     assert len(scan(library(both, both)).messages(EMPTY)) == 1
 
 
-@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
 def test_wheel(scan, method):
     static = archive({"a.o/": library(bundle("gfx90a")), "#1/8": b"bsd.o\0\0\0" + library(GOOD)})
     members = {"p/__init__.py": "", "p/_C.so": library(GOOD), "p/lib.a": static, "p/cpu": elf([])}
@@ -155,9 +156,9 @@ DAMAGED_FILES = {
     "bundle is cut short": compressed(GOOD, method="zstd")[:-9],
     ".kpack": elf([(".rocm_kpack_ref", b"\x80")]),
     "list of members is missing": wheel({"a.so": GOOD})[:-30],
-    "checksum": patched(wheel({"a.so": GOOD}, zipfile.ZIP_STORED), 200, b"\xff"),
-    "other than deflate": wheel({"a.so": GOOD}, zipfile.ZIP_BZIP2),
-    "member is cut short": archive({"a.o/": GOOD})[:-9],
+    "CRC": patched(wheel({"a.so": GOOD}, zipfile.ZIP_STORED), 200, b"\xff"),
+    "Truncated": archive({"a.o/": GOOD})[:-9],
+    "cut short after a member": archive({"a.o/": b"", "b.o/": GOOD})[:100],
     "thin archive": b"!<thin>\n",
     "more than 4 archives": wheel(
         {"a": wheel({"b": wheel({"c": wheel({"d": wheel({"e": GOOD})})})})}
@@ -168,7 +169,9 @@ DAMAGED_FILES = {
 @pytest.mark.parametrize("cause", DAMAGED_FILES)
 def test_a_damaged_file_is_not_said_to_lack_gfx942(scan, cause):
     found = scan(DAMAGED_FILES[cause])
-    assert cause in found["damage"][0] and found["targets"] == []
+    entries = found.members.values()
+    assert any(cause in entry["damage"][0] for entry in entries)
+    assert not any(entry["targets"] for entry in entries)
     assert not any("gfx942" in finding["message"] for finding in found.findings)
 
 
@@ -228,3 +231,14 @@ def test_a_large_member_is_unpacked_to_disk(tmp_path):
     scratch.mkdir()
     assert Scan(path, **options).members["a.so"]["gfx942"]
     assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize("packing", ["wheel", "gzip"])
+def test_with_no_room_on_disk_a_member_is_unpacked_in_memory(scan, packing):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (MEBIBYTE, MEBIBYTE))
+
+    large = elf([(".hip_fatbin", GOOD), (".data", bytes(33 * MEBIBYTE))])
+    packed = wheel({"a.so": large}) if packing == "wheel" else gzip.compress(large, 1)
+    found = scan(packed, preexec_fn=fill_disk)
+    assert found["gfx942"] and found["damage"] == []

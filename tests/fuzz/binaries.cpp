@@ -3,18 +3,17 @@
 
 #include <algorithm>
 
-#include "binary/binary.hpp"
-#include "binary/bytes.hpp"
 #include "harness.hpp"
 #include "report/symbols.hpp"
+#include "scan/file_scanner.hpp"
 
 using namespace hipguide;
 
 namespace {
 
 void require_printable(const std::string& text) {
-  require(std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; }),
-          "what scan prints from a binary is printable");
+  require(std::ranges::none_of(text, [](uint8_t code) { return code < ' ' || code == 0x7f; }),
+          "what scan prints from a binary has no control characters");
 }
 
 }  // namespace
@@ -22,7 +21,11 @@ void require_printable(const std::string& text) {
 void try_input(std::string_view input) {
   binary::Budget budget(16 * binary::mebibyte);
   const binary::Bytes file(std::string(input), budget);
-  for (const GpuBinary& found : binary::inspect(file)) {
+  static const RuleSet rules(load_scan_cases(Catalog::locate()));
+  const FileReport report = FileScanner(rules).scan({.path = "file", .named = true}, file);
+  require(report.read > 0 || !report.problems.empty(), "a named file is read or reported");
+  for (const ReadProblem& problem : report.problems) require_printable(problem.message());
+  for (const GpuBinary& found : report.binaries) {
     require(!found.targets.empty() || !found.damage.empty(), "an entry has code or damage");
     require_printable(found.member);
     std::ranges::for_each(found.targets, require_printable);

@@ -25,6 +25,8 @@ def binaries():
     library = formats.library(bundle, formats.compressed(bundle))
     archive = formats.archive({"//": b"long.o/\n", "/0": library, "#1/4": b"b.o\0" + code})
     yield from [library, archive, formats.wheel({"a.so": library})]
+    tar = formats.tar({"a.cu": b"__fsqrt_rn(x);", "a.so": library})
+    yield from [tar, gzip.compress(tar, mtime=0), formats.zstd_frame(code)]
     yield formats.wheel({"a.a": archive}, zipfile.ZIP_STORED)
     yield formats.elf([("__CLANG_OFFLOAD_BUNDLE__hip-amdgcn-amd-amdhsa--gfx942", b"BC\xc0\xde")])
 
@@ -43,6 +45,11 @@ def sources():
     for path in sorted(Path("snippets").glob("*/*/broken*")):
         if path.is_file():
             yield path.read_bytes()
+    kernel = "__global__ void k() {\n  y = __fsqrt_rn(x);\n}\n"
+    cells = ["%%writefile k.cu\n" + kernel, f"!nvcc k.cu\nsrc = f{kernel!r} + x + r'{{y}}'"]
+    yield json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]}).encode()
+    yield from [cells[1].encode(), f"cat > k.cu <<END\n{kernel}END\n".encode()]
+    yield b"DIRC\0\0\0\2\0\0\0\1" + bytes(62) + b"a\0" + bytes(20)
     yield from (Path(name).read_bytes() for name in (".gitignore", "CMakeLists.txt"))
 
 

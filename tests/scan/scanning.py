@@ -8,6 +8,7 @@ from pathlib import Path
 from projects import CHECKOUT, HIPGUIDE
 
 HAZARD = "y = __fsqrt_rn(x);\n"
+KERNEL = f"__global__ void k(float x, float y) {{\n{HAZARD}}}\n"
 HAZARD_ID = "numerics/fsqrt-rn-approximate"
 
 
@@ -35,6 +36,14 @@ def run(folder, *arguments, status=None):
 
 def report(folder, *arguments, status=None):
     return json.loads(run(folder, "--json", *(arguments or ["."]), status=status).stdout)
+
+
+def unread(folder, *arguments):
+    """What a scan that finds nothing says it could not read. It must not pass."""
+    result = report(folder, *arguments, status=2)
+    assert result["findings"] == []
+    assert result["unread"] > 0
+    return [f"{problem['file']}: {problem['message']}" for problem in result["problems"]]
 
 
 def files_with_findings(folder, *arguments):

@@ -57,6 +57,20 @@ def test_sarif(tmp_path):
         assert location["physicalLocation"]["region"]["startLine"] == line
 
 
+def test_each_format_counts_and_names_what_was_not_read(tmp_path):
+    write(tmp_path, {"a.cu": "", "cut.whl": b"PK\3\4" + bytes(100)})
+    lines = run(tmp_path, ".", status=2).stdout.splitlines()
+    assert lines[1].startswith("  cut.whl: its list of members is missing")
+    assert lines[-1] == "0 findings in 1 file read; 1 not read in full."
+    result = report(tmp_path, status=2)
+    assert (result["unread"], result["problems"][0]["file"]) == (1, "cut.whl")
+    [only] = json.loads(run(tmp_path, "--sarif", ".", status=2).stdout)["runs"]
+    [invocation] = only["invocations"]
+    assert not invocation["executionSuccessful"]
+    [notification] = invocation["toolExecutionNotifications"]
+    assert notification["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "cut.whl"
+
+
 @pytest.fixture
 def sarif_validator():
     jsonschema = pytest.importorskip("jsonschema")
@@ -70,17 +84,17 @@ def sarif_validator():
 
 
 @pytest.mark.parametrize(
-    "files",
+    ("files", "status"),
     [
-        {"clean.cu": ""},
-        {"a b#.cu": "#include <mma.h>\n" + HAZARD * 2, "\udcff.cu": HAZARD},
-        {"cut-short.whl": b"PK\3\4" + bytes(100)},
+        ({"clean.cu": ""}, 0),
+        ({"a b#.cu": "#include <mma.h>\n" + HAZARD * 2, "\udcff.cu": HAZARD}, 1),
+        ({"cut-short.whl": b"PK\3\4" + bytes(100)}, 2),
     ],
     ids=["clean", "findings", "unreadable"],
 )
-def test_sarif_is_valid_against_the_schema(tmp_path, sarif_validator, files):
+def test_sarif_is_valid_against_the_schema(tmp_path, sarif_validator, files, status):
     write(tmp_path, files)
-    log = json.loads(run(tmp_path, "--sarif", ".").stdout)
+    log = json.loads(run(tmp_path, "--sarif", ".", status=status).stdout)
     sarif_validator.validate(log)
     log["runs"][0]["columnKind"] = "bytes"
     assert not sarif_validator.is_valid(log)

@@ -140,10 +140,10 @@ def test_a_file_of_millions_of_tokens_is_read_to_its_end(tmp_path):
 
 @pytest.mark.parametrize("piece", ["(", "{", "#if A\n", 'R"(', "/*", "\0\xff", "f(){", "x=-"])
 def test_endless_openings(tmp_path, piece):
-    assert found(tmp_path, HAZARD + piece * 100_000) == [(1, SQRT)]
+    assert found(tmp_path, HAZARD + " " * 4096 + piece * 100_000) == [(1, SQRT)]
 
 
 def test_matching_that_would_be_quadratic_stops_and_says_so(tmp_path):
     write(tmp_path, {"a.cu": "__device__ " * 30_000 + "int f() { return 1; }"})
-    [problem] = report(tmp_path)["problems"]
+    [problem] = report(tmp_path, status=2)["problems"]
     assert problem == {"file": "a.cu", "message": "too repetitive to match in full"}

@@ -1,25 +1,19 @@
 #include "binary/binary.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
+#include <re2/re2.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <set>
-#include <system_error>
 #include <utility>
 
-#include "binary/archives.hpp"
 #include "binary/elf.hpp"
 #include "binary/kernels.hpp"
 #include "binary/offload.hpp"
-#include "support/error.hpp"
 
 namespace hipguide {
 namespace binary {
 namespace {
 
-constexpr int deepest_nesting = 4;
 constexpr size_t most_damage = 8;  // In one member; after that, reading it stops.
 constexpr std::string_view spirv = "amdgcnspirv";
 
@@ -184,64 +178,20 @@ class Inspection {
   bool has_bitcode_ = false;
 };
 
-void inspect_member(const std::string& name, const OpenMember& open, int depth,
-                    std::vector<GpuBinary>& results) {
-  const auto visit = [&](const std::string& inner, const OpenMember& open_inner) {
-    const std::string shown = printable(inner);
-    inspect_member(name.empty() ? shown : name + "(" + shown + ")", open_inner, depth + 1, results);
-  };
-  try {
-    const std::optional<Bytes> file = open();
-    if (!file) return;
-    if (depth > deepest_nesting) {
-      throw Damage("it is inside more than " + std::to_string(deepest_nesting) + " archives");
-    }
-    const std::string start = file->peek(0, binary_start_size);
-    if (start.starts_with(zip_magic)) {
-      for_each_in_zip(*file, visit);
-    } else if (start.starts_with(archive_magic)) {
-      for_each_in_archive(*file, visit);
-    } else if (start.starts_with(thin_archive_magic)) {
-      throw Damage("a thin archive holds only names: scan the objects themselves");
-    } else if (start.starts_with(elf_magic) || is_container(start)) {
-      GpuBinary found = Inspection(*file).result();
-      found.member = name;
-      if (!found.targets.empty() || !found.damage.empty()) results.push_back(std::move(found));
-    }
-  } catch (const Damage& damage) {
-    results.push_back({.member = name, .damage = {printable(damage.what())}});
-  }
-}
-
 }  // namespace
-
-std::vector<GpuBinary> inspect(const Bytes& file) {
-  std::vector<GpuBinary> results;
-  inspect_member("", [&] { return file; }, 0, results);
-  return results;
-}
-
 }  // namespace binary
 
 bool is_binary(std::string_view start) {
-  using namespace binary;
-  return start.starts_with(elf_magic) || start.starts_with(archive_magic) ||
-         start.starts_with(thin_archive_magic) || start.starts_with(zip_magic) ||
-         is_container(start);
+  return start.starts_with(binary::elf_magic) || binary::is_container(start);
 }
 
-std::vector<GpuBinary> inspect_binary(const fs::path& path) {
-  // Without O_NONBLOCK, a pipe that nobody writes to would hang the open.
-  const auto file =
-      std::make_shared<FileDescriptor>(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (file->get() < 0 || fstat(file->get(), &status) != 0) {
-    throw InputError(path.string() + ": cannot read: " + std::generic_category().message(errno));
-  }
-  if (!S_ISREG(status.st_mode)) throw InputError(path.string() + ": not a regular file");
-  const auto size = static_cast<uint64_t>(status.st_size);
-  binary::Budget budget(1000 * size + 1024 * binary::mebibyte);
-  return binary::inspect(binary::Bytes(file, size, budget));
+GpuBinary inspect_binary(const binary::Bytes& file) { return binary::Inspection(file).result(); }
+
+GpuBinary inspect_ptx(std::string_view start) {
+  static const RE2 target(R"((?m)^\s*\.target\s+sm_(\w{1,8}))", RE2::Latin1);
+  std::string number;
+  if (!RE2::PartialMatch(re2::StringPiece(start.data(), start.size()), target, &number)) return {};
+  return {.targets = {"compute_" + number}, .nvidia_only = true};
 }
 
 }  // namespace hipguide

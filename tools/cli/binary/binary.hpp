@@ -1,4 +1,4 @@
-// What GPU code a program, library, object or wheel holds.
+// What GPU code a program, library or object holds.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/files.hpp"
+#include "binary/bytes.hpp"
 #include "support/text.hpp"
 
 namespace hipguide {
@@ -29,18 +29,12 @@ struct GpuBinary {
   Strings damage;  // The parts that could not be read, each with its cause.
 };
 
-inline constexpr size_t binary_start_size = 64;
-
-// Whether a file that starts with these bytes (binary_start_size are enough) is for inspect_binary.
+// Whether a file that starts with these bytes (64 are enough) is for inspect_binary.
 bool is_binary(std::string_view start);
 
-// One entry for each member that holds GPU code or is damaged. Throws InputError only if the file
-// cannot be opened.
-std::vector<GpuBinary> inspect_binary(const fs::path& path);
+GpuBinary inspect_binary(const binary::Bytes& file);
 
-namespace binary {
-class Bytes;
-std::vector<GpuBinary> inspect(const Bytes& file);
-}  // namespace binary
+// NVIDIA's assembly, which names its target near its start. No targets if it does not.
+GpuBinary inspect_ptx(std::string_view start);
 
 }  // namespace hipguide

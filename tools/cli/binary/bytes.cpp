@@ -14,6 +14,7 @@ namespace {
 
 constexpr uint64_t largest_unpacked_part = 16384 * mebibyte;
 constexpr uint64_t largest_spool_in_memory = 32 * mebibyte;
+constexpr uint64_t largest_spool_with_no_room = 2048 * mebibyte;
 constexpr uint64_t largest_table = 256 * mebibyte;
 
 std::string in_mebibytes(uint64_t bytes) { return std::to_string(bytes / mebibyte) + " MiB"; }
@@ -30,6 +31,11 @@ std::shared_ptr<const FileDescriptor> nameless_file() {
   if (descriptor < 0) fail("unpack into " + folder);
   unlink(name.c_str());
   return std::make_shared<FileDescriptor>(descriptor);
+}
+
+void check_unpacked_size(uint64_t size) {
+  if (size <= largest_unpacked_part) return;
+  throw Damage("it unpacks to more than the limit of " + in_mebibytes(largest_unpacked_part));
 }
 
 }  // namespace
@@ -106,37 +112,61 @@ std::string Bytes::whole() const {
   return peek(0, size_);
 }
 
-Spool::Spool(uint64_t declared_size, Budget& budget)
+Spool::Spool(std::optional<uint64_t> declared_size, Budget& budget)
     : declared_size_(declared_size), budget_(&budget) {
-  if (declared_size > largest_unpacked_part) {
-    throw Damage("it unpacks to " + in_mebibytes(declared_size) + ", more than the limit of " +
-                 in_mebibytes(largest_unpacked_part));
-  }
-  budget.spend(declared_size);
-  if (declared_size > largest_spool_in_memory) {
-    file_ = nameless_file();
-  } else {
-    memory_.reserve(declared_size);
-  }
+  const uint64_t size = declared_size.value_or(0);
+  check_unpacked_size(size);
+  budget.spend(size);
+  if (size <= largest_spool_in_memory) memory_.reserve(size);
 }
 
 void Spool::append(std::string_view bytes) {
-  if (bytes.size() > declared_size_ - size_) throw Damage("it unpacks to more than it declares");
-  size_ += bytes.size();
-  if (!file_) {
-    memory_ += bytes;
-    return;
+  const uint64_t size = in_file_ + memory_.size() + bytes.size();
+  if (size > declared_size_.value_or(size)) throw Damage("it unpacks to more than it declares");
+  check_unpacked_size(size);
+  const uint64_t expected = declared_size_.value_or(size);
+  if (no_room_.empty() && expected > largest_spool_in_memory) {
+    try {
+      if (!file_) file_ = nameless_file();
+      write(memory_);
+      memory_ = {};
+      write(bytes);
+      return;
+    } catch (const Damage& damage) {
+      no_room_ = damage.what();
+    }
   }
-  while (!bytes.empty()) {
-    const ssize_t count = write(file_->get(), bytes.data(), bytes.size());
+  if (!no_room_.empty()) keep_in_memory(expected);
+  memory_ += bytes;
+}
+
+void Spool::write(std::string_view bytes) {
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const ssize_t count = ::write(file_->get(), rest.data(), rest.size());
     if (count < 0) fail("unpack into the temporary folder (TMPDIR)");
-    bytes.remove_prefix(count);
+    rest.remove_prefix(count);
   }
+  in_file_ += bytes.size();
+}
+
+void Spool::keep_in_memory(uint64_t size) {
+  if (size > largest_spool_with_no_room) throw Damage(no_room_);
+  try {
+    memory_.reserve(size);
+  } catch (const std::bad_alloc&) {
+    throw Damage(no_room_);
+  }
+  if (!file_) return;
+  memory_.insert(0, in_file_, '\0');
+  Bytes(std::exchange(file_, nullptr), in_file_, *budget_).copy(0, memory_.data(), in_file_);
+  in_file_ = 0;
 }
 
 Bytes Spool::finish() && {
-  if (size_ < declared_size_) throw Damage("it unpacks to less than it declares");
-  return file_ ? Bytes(file_, size_, *budget_) : Bytes(std::move(memory_), *budget_);
+  if (in_file_ + memory_.size() < declared_size_.value_or(0)) {
+    throw Damage("it unpacks to less than it declares");
+  }
+  return file_ ? Bytes(file_, in_file_, *budget_) : Bytes(std::move(memory_), *budget_);
 }
 
 }  // namespace hipguide::binary

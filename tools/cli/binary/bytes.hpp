@@ -3,22 +3,17 @@
 
 #include <cstdint>
 #include <memory>
-#include <stdexcept>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 #include "support/files.hpp"
+#include "support/stream.hpp"
 
 namespace hipguide::binary {
 
 inline constexpr uint64_t mebibyte = uint64_t{1} << 20;
-
-// A part that cannot be read. The parts beside it may still be.
-class Damage : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 // The bytes that may still be read or unpacked for one file. Since every loop reads, this bounds
 // the time that parts which overlap, or which are packed inside one another, can take.
@@ -73,20 +68,25 @@ class Bytes {
   Budget* budget_;
 };
 
-// Collects unpacked bytes: in memory if they are few, and otherwise in a file with no name.
+// Collects unpacked bytes: in a file with no name, or in memory if they are few or the temporary
+// folder has no room.
 class Spool {
  public:
   // Refuses a size past the limits before anything is unpacked.
-  Spool(uint64_t declared_size, Budget& budget);
+  Spool(std::optional<uint64_t> declared_size, Budget& budget);
 
   void append(std::string_view bytes);
   Bytes finish() &&;
 
  private:
-  std::string memory_;
+  void write(std::string_view bytes);
+  void keep_in_memory(uint64_t size);
+
+  std::string memory_;  // What follows the bytes in the file.
   std::shared_ptr<const FileDescriptor> file_;
-  uint64_t declared_size_;
-  uint64_t size_ = 0;
+  uint64_t in_file_ = 0;
+  std::string no_room_;  // Why the file was given up.
+  std::optional<uint64_t> declared_size_;
   Budget* budget_;
 };
 

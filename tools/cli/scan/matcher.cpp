@@ -4,7 +4,10 @@
 #include <set>
 #include <utility>
 
+#include "scan/embedded.hpp"
+#include "scan/locator.hpp"
 #include "scan/names.hpp"
+#include "scan/placeholders.hpp"
 #include "scan/suppressions.hpp"
 
 namespace hipguide {
@@ -14,38 +17,7 @@ constexpr int64_t steps_for_any_text = 4'000'000;
 constexpr int64_t steps_for_each_token = 200;
 constexpr uint32_t longest_gap = 4096;
 constexpr size_t most_symbols_kept = size_t{1} << 18;
-constexpr size_t longest_excerpt = 200;
-
-struct Hit {
-  uint32_t offset;
-  const Form* form;
-};
-
-// Turns offsets, in rising order, into lines and columns.
-class Locator {
- public:
-  explicit Locator(std::string_view text) : text_(text) {}
-
-  Match locate(uint32_t offset) {
-    const std::string_view passed = text_.substr(at_, offset - at_);
-    line_ += std::ranges::count(passed, '\n');
-    if (const size_t newline = passed.rfind('\n'); newline != std::string_view::npos) {
-      at_ = line_start_ = at_ + newline + 1;
-      column_ = 1;
-    }
-    for (; at_ < offset; ++at_) column_ += int{(text_[at_] & 0xC0) != 0x80};
-    const std::string_view rest = text_.substr(
-        offset - line_start_ < longest_excerpt ? line_start_ : offset, longest_excerpt);
-    return {.line = line_, .column = column_, .excerpt{rest.substr(0, rest.find('\n'))}};
-  }
-
- private:
-  std::string_view text_;
-  size_t at_ = 0;
-  size_t line_start_ = 0;
-  uint32_t line_ = 1;
-  uint32_t column_ = 1;
-};
+constexpr int deepest_embedding = 2;  // A script writes Python, which holds CUDA.
 
 bool needs_decoding(std::string_view bytes) {
   return !bytes.empty() && (static_cast<uint8_t>(bytes[0]) >= 0x80 ||
@@ -53,6 +25,17 @@ bool needs_decoding(std::string_view bytes) {
 }
 
 }  // namespace
+
+struct Matcher::Hit {
+  uint32_t offset;
+  const Form* form;
+};
+
+struct Matcher::Found {
+  std::vector<Hit> hits;
+  std::vector<std::pair<uint32_t, std::string>> comments;
+  bool complete = true;
+};
 
 class Matcher::Search {
  public:
@@ -286,7 +269,31 @@ void Matcher::index(Source& source) {
   }
 }
 
-TextScan Matcher::scan(std::string_view bytes, Language language) {
+Matcher::Found Matcher::find(std::string_view text, Language language, int depth) {
+  Found found;
+  std::vector<Embedded> embedded;
+  const std::vector<Comment> comments =
+      tokenise(text, language, lexicon_, Suppressions::marker, [&](Source& source) {
+        index(source);
+        Search search(*this, source);
+        for (const Form& form : rules_.forms()) search.run(form, found.hits);
+        found.complete &= search.complete();
+        if (depth < deepest_embedding) add_code_in_strings(text, source, embedded);
+      });
+  for (const Comment& comment : comments) found.comments.emplace_back(comment.offset, comment.text);
+  if (depth == 0) add_code_in_script(text, language, embedded);
+  for (const auto& [code, its_language] : embedded) {
+    Found inner = find(code.text, its_language, depth + 1);
+    for (const Hit& hit : inner.hits) found.hits.push_back({code.origin(hit.offset), hit.form});
+    for (auto& [offset, comment] : inner.comments) {
+      found.comments.emplace_back(code.origin(offset), std::move(comment));
+    }
+    found.complete &= inner.complete;
+  }
+  return found;
+}
+
+TextScan Matcher::scan(std::string_view bytes, Language language, bool is_template) {
   if (lexicon_.size() > most_symbols_kept) {
     lexicon_ = {};
     spellings_.clear();
@@ -296,32 +303,27 @@ TextScan Matcher::scan(std::string_view bytes, Language language) {
   const std::string decoded = decode ? decode_text(bytes) : "";
   const std::string_view text = decode ? decoded : bytes;
 
-  TextScan result;
-  std::vector<Hit> hits;
-  const std::vector<Comment> comments =
-      tokenise(text, language, lexicon_, Suppressions::marker, [&](Source& source) {
-        index(source);
-        Search search(*this, source);
-        for (const Form& form : rules_.forms()) search.run(form, hits);
-        result.complete &= search.complete();
-      });
-  if (hits.empty()) return result;
+  std::string filled(is_template ? text : "");
+  fill_placeholders(filled, language);
+  Found found = find(is_template ? filled : text, language, 0);
+  TextScan result{.complete = found.complete};
+  if (found.hits.empty()) return result;
 
   Suppressions suppressions;
+  std::ranges::sort(found.comments);
   Locator comment_lines(text);
-  for (const Comment& comment : comments) {
-    suppressions.add(comment.text, comment_lines.locate(comment.offset).line);
+  for (const auto& [offset, comment] : found.comments) {
+    suppressions.add(comment, comment_lines.locate(offset).line);
   }
-  std::ranges::sort(hits, {}, [](const Hit& hit) { return std::pair(hit.offset, hit.form); });
+  std::ranges::sort(found.hits, {}, [](const Hit& hit) { return std::pair(hit.offset, hit.form); });
   Locator locator(text);
   std::set<const Case*> on_this_line;
-  for (const Hit& hit : hits) {
-    Match match = locator.locate(hit.offset);
-    if (!result.matches.empty() && result.matches.back().line != match.line) on_this_line.clear();
+  for (const Hit& hit : found.hits) {
+    const auto [line, column, excerpt] = locator.locate(hit.offset);
+    if (!result.matches.empty() && result.matches.back().line != line) on_this_line.clear();
     if (!on_this_line.insert(hit.form->entry).second) continue;
-    match.form = hit.form;
-    match.suppressed = suppressions.covers(hit.form->entry->id, match.line);
-    result.matches.push_back(std::move(match));
+    result.matches.push_back({hit.form, hit.offset, line, column, std::string(excerpt),
+                              suppressions.covers(hit.form->entry->id, line)});
   }
   return result;
 }

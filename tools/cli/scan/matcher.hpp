@@ -10,6 +10,7 @@ namespace hipguide {
 
 struct Match {
   const Form* form;
+  uint32_t offset = 0;  // In the text as decode_text gives it.
   uint32_t line = 0;
   uint32_t column = 0;  // In characters, from 1.
   std::string excerpt;  // The line, or the part of a long one that starts at the match.
@@ -26,11 +27,13 @@ class Matcher {
  public:
   explicit Matcher(const RuleSet& rules) : rules_(rules), positions_(rules.term_count()) {}
 
-  // Takes any bytes, up to 4 GiB.
-  TextScan scan(std::string_view bytes, Language language);
+  // Takes any bytes, up to 4 GiB. Code that the text holds, as in a string, is matched too.
+  TextScan scan(std::string_view bytes, Language language, bool is_template = false);
 
  private:
   class Search;
+  struct Hit;
+  struct Found;
 
   struct Spelling {
     Span terms;    // In terms_.
@@ -39,6 +42,7 @@ class Matcher {
   };
 
   void index(Source& source);
+  Found find(std::string_view text, Language language, int depth);
 
   const RuleSet& rules_;
   Lexicon lexicon_;

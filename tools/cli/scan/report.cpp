@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include "support/json.hpp"
 #include "support/terminal.hpp"
@@ -17,6 +18,37 @@ std::string counted(size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+struct Totals {
+  size_t findings = 0;
+  size_t read = 0;
+  size_t suppressed = 0;
+  size_t unread = 0;
+};
+
+Totals totals_of(const ScanReport& report) {
+  Totals totals;
+  for (const FileReport& file : report.files) {
+    totals.findings += file.findings.size();
+    totals.read += file.read;
+    totals.suppressed += file.suppressed;
+    std::set<std::string_view> members;
+    for (const ReadProblem& problem : file.problems) members.insert(problem.member);
+    totals.unread += members.size();
+  }
+  return totals;
+}
+
+std::string line_and_column(const Finding& finding) {
+  if (finding.line == 0) return "";
+  return ":" + std::to_string(finding.line) + ":" + std::to_string(finding.column);
+}
+
+std::string message_with_cell(const Finding& finding) {
+  if (finding.cell == 0) return finding.message;
+  return "cell " + std::to_string(finding.cell) + ", line " + std::to_string(finding.cell_line) +
+         ": " + finding.message;
+}
+
 struct Tally {
   const Case* entry;
   size_t count;
@@ -25,7 +57,7 @@ struct Tally {
 // The commonest case first.
 std::vector<Tally> tally(const ScanReport& report) {
   std::map<std::string, Tally> by_id;
-  for (const FileReport& file : report) {
+  for (const FileReport& file : report.files) {
     for (const Finding& finding : file.findings) {
       ++by_id.try_emplace(finding.entry->id, Tally{finding.entry, 0}).first->second.count;
     }
@@ -61,12 +93,9 @@ std::string file_text(const FileReport& file) {
   std::map<std::string, size_t> in_binary;
   for (const Finding& finding : file.findings) {
     if (finding.line == 0 && ++in_binary[finding.entry->id] > most_shown_of_a_binary) continue;
-    std::string place = printable_path(file.path, finding.member);
-    if (finding.line != 0) {
-      place += ":" + std::to_string(finding.line) + ":" + std::to_string(finding.column);
-    }
-    text += diagnostic(place, Style::yellow, "warning",
-                       finding.message + " [" + finding.entry->id + "]");
+    text += diagnostic(printable_path(file.path, finding.member) + line_and_column(finding),
+                       Style::yellow, "warning",
+                       message_with_cell(finding) + " [" + finding.entry->id + "]");
     if (finding.line != 0)
       text += styled(Style::faint, "    " + trim(plain_text(finding.excerpt))) + "\n";
   }
@@ -104,7 +133,8 @@ Json sarif_message(std::string text) {
 
 Json sarif_locations(const std::string& path, const Finding& finding = {}) {
   Json location{{"artifactLocation", {{"uri", uri_of(path)}}}};
-  if (finding.line != 0) {
+  // A member's lines are not the archive's.
+  if (finding.line != 0 && finding.member.empty()) {
     location["region"] = {{"startLine", finding.line}, {"startColumn", finding.column}};
   }
   return Json::array({Json{{"physicalLocation", location}}});
@@ -128,17 +158,8 @@ std::string printable_path(const std::string& path, const std::string& member) {
 
 std::string as_text(const ScanReport& report) {
   std::string text;
-  size_t findings = 0;
-  size_t read = 0;
-  size_t suppressed = 0;
-  size_t troubled = 0;
-  for (const FileReport& file : report) {
-    text += file_text(file);
-    findings += file.findings.size();
-    read += size_t{file.was_read};
-    suppressed += file.suppressed;
-    troubled += size_t{!file.problems.empty()};
-  }
+  const auto [findings, read, suppressed, unread] = totals_of(report);
+  for (const FileReport& file : report.files) text += file_text(file);
   if (findings != 0) text += "\n";
   for (const auto& [entry, count] : tally(report)) {
     const std::string number = std::to_string(count);
@@ -146,9 +167,17 @@ std::string as_text(const ScanReport& report) {
             styled(Style::bold, entry->id) + "\n       " + entry->fix + "\n";
   }
   if (findings != 0) text += "\n";
+  if (unread != 0) text += styled(Style::bold, "Not read in full:") + "\n";
+  for (const FileReport& file : report.files) {
+    for (const ReadProblem& problem : file.problems) {
+      text += "  " + printable_path(file.path, problem.member) + ": " + problem.cause + "\n";
+    }
+  }
+  if (unread != 0) text += "\n";
   text += counted(findings, "finding") + " in " + counted(read, "file") + " read";
   if (suppressed != 0) text += "; " + std::to_string(suppressed) + " suppressed";
-  if (troubled != 0) text += "; " + std::to_string(troubled) + " not read in full";
+  if (report.ignored != 0) text += "; " + counted(report.ignored, "path") + " ignored";
+  if (unread != 0) text += "; " + std::to_string(unread) + " not read in full";
   return text + (findings == 0 ? ".\n" : ". For a case's page, run: hipguide show ID\n");
 }
 
@@ -156,11 +185,7 @@ std::string as_json(const ScanReport& report) {
   Json findings = Json::array();
   Json binaries = Json::array();
   Json problems = Json::array();
-  size_t read = 0;
-  size_t suppressed = 0;
-  for (const FileReport& file : report) {
-    read += size_t{file.was_read};
-    suppressed += file.suppressed;
+  for (const FileReport& file : report.files) {
     for (const Finding& finding : file.findings) {
       Json& one = findings.emplace_back(Json::object());
       one["file"] = file.path;
@@ -170,6 +195,10 @@ std::string as_json(const ScanReport& report) {
       one["message"] = finding.message;
       one["url"] = finding.entry->url();
       if (!finding.member.empty()) one["member"] = finding.member;
+      if (finding.cell != 0) {
+        one["cell"] = finding.cell;
+        one["cell_line"] = finding.cell_line;
+      }
     }
     for (const GpuBinary& binary : file.binaries) {
       binaries.push_back({{"file", file.path},
@@ -179,15 +208,19 @@ std::string as_json(const ScanReport& report) {
                           {"notes", binary.notes},
                           {"damage", binary.damage}});
     }
-    for (const std::string& problem : file.problems) {
-      problems.push_back({{"file", file.path}, {"message", problem}});
+    for (const ReadProblem& problem : file.problems) {
+      problems.push_back({{"file", file.path}, {"message", problem.message()}});
+      if (!problem.member.empty()) problems.back()["member"] = problem.member;
     }
   }
+  const Totals totals = totals_of(report);
   return dump({{"findings", std::move(findings)},
                {"binaries", std::move(binaries)},
                {"problems", std::move(problems)},
-               {"files", read},
-               {"suppressed", suppressed}});
+               {"files", totals.read},
+               {"unread", totals.unread},
+               {"ignored", report.ignored},
+               {"suppressed", totals.suppressed}});
 }
 
 std::string as_sarif(const ScanReport& report) {
@@ -199,21 +232,23 @@ std::string as_sarif(const ScanReport& report) {
   }
   Json results = Json::array();
   Json notifications = Json::array();
-  for (const FileReport& file : report) {
+  for (const FileReport& file : report.files) {
     for (const Finding& finding : file.findings) {
-      const std::string member = finding.member.empty() ? "" : finding.member + ": ";
+      const std::string member =
+          finding.member.empty() ? "" : finding.member + line_and_column(finding) + ": ";
       results.push_back({{"ruleId", finding.entry->id},
                          {"ruleIndex", rule_index[finding.entry]},
                          {"level", "warning"},
-                         {"message", sarif_message(member + finding.message)},
+                         {"message", sarif_message(member + message_with_cell(finding))},
                          {"locations", sarif_locations(file.path, finding)}});
     }
-    for (const std::string& problem : file.problems) {
-      notifications.push_back(
-          {{"message", sarif_message(problem)}, {"locations", sarif_locations(file.path)}});
+    for (const ReadProblem& problem : file.problems) {
+      notifications.push_back({{"level", "error"},
+                               {"message", sarif_message(problem.message())},
+                               {"locations", sarif_locations(file.path)}});
     }
   }
-  const Json invocation{{"executionSuccessful", true},
+  const Json invocation{{"executionSuccessful", notifications.empty()},
                         {"toolExecutionNotifications", notifications}};
   Json run{{"tool", {{"driver", {{"name", "hipguide"}, {"rules", rules}}}}},
            {"columnKind", "unicodeCodePoints"},

@@ -17,18 +17,31 @@ struct Finding {
   uint32_t column = 0;
   std::string excerpt;
   std::string member;  // Of a wheel or an archive.
+  uint32_t cell = 0;   // Of a notebook, from 1.
+  uint32_t cell_line = 0;
+};
+
+// Why some or all of a file, or of one of its members, was not read.
+struct ReadProblem {
+  std::string member;
+  std::string cause;
+
+  std::string message() const { return member.empty() ? cause : member + ": " + cause; }
 };
 
 struct FileReport {
   std::string path;
-  bool was_read = false;
+  size_t read = 0;  // An archive counts as the members that were.
   std::vector<Finding> findings;
   size_t suppressed = 0;
   std::vector<GpuBinary> binaries;
-  Strings problems;  // Why some or all of it was not read.
+  std::vector<ReadProblem> problems;
 };
 
-using ScanReport = std::vector<FileReport>;
+struct ScanReport {
+  std::vector<FileReport> files;
+  size_t ignored = 0;  // Files and folders that git ignores or that the user excluded.
+};
 
 // A file's name as one line that a terminal cannot misread.
 std::string printable_path(const std::string& path, const std::string& member = "");

@@ -6,6 +6,7 @@ namespace hipguide {
 
 struct ScanOptions {
   Strings paths;
+  Strings excluded;  // Patterns, as in .gitignore.
   bool json = false;
   bool sarif = false;
   bool no_ignore = false;

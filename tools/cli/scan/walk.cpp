@@ -1,50 +1,89 @@
 #include "scan/walk.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
+#include <deque>
+#include <memory>
 #include <ranges>
+#include <unordered_map>
 #include <unordered_set>
 
+#include "scan/git_index.hpp"
+#include "scan/ignore_file.hpp"
+#include "scan/language.hpp"
 #include "support/error.hpp"
 
 namespace hipguide {
 namespace {
 
-Strings parts_of(std::string_view path) {
-  Strings parts;
-  for (const auto part : std::views::split(path, '/')) {
-    if (!part.empty()) parts.emplace_back(part.begin(), part.end());
-  }
-  return parts;
+std::string with_slash(const std::string& folder) {
+  return folder.ends_with('/') ? folder : folder + "/";
 }
 
-// `**` stands for any number of folders.
-bool parts_match(const Strings& pattern, const Strings& path) {
-  size_t in_pattern = 0;
-  std::optional<size_t> after_stars;
-  size_t resume = 0;
-  for (size_t at = 0; at < path.size();) {
-    if (in_pattern < pattern.size() && pattern[in_pattern] == "**") {
-      after_stars = ++in_pattern;
-      resume = at;
-    } else if (in_pattern < pattern.size() &&
-               fnmatch(pattern[in_pattern].c_str(), path[at].c_str(), 0) == 0) {
-      ++in_pattern;
-      ++at;
-    } else if (after_stars) {
-      in_pattern = *after_stars;
-      at = ++resume;
-    } else {
-      return false;
+// What git makes of the entries of one folder. Paths are real, and a folder's ends with a slash.
+class GitView {
+ public:
+  static GitView of(const std::string& folder) {
+    const fs::path path = fs::path(folder).parent_path();
+    std::error_code error;
+    if (folder == "/" || fs::exists(path / ".git", error)) return GitView().enter(folder, false);
+    return of(with_slash(path.parent_path())).enter(folder, false);
+  }
+
+  GitView enter(const std::string& folder, bool excluded) const {
+    GitView inner = *this;
+    inner.excluded_ = excluded;
+    std::error_code error;
+    if (fs::exists(folder + ".git", error)) {
+      inner = {};
+      inner.top_ = folder.size();
+      inner.index_ = GitIndex::read(folder);
+      if (inner.index_) inner.read_patterns(folder, inner.index_->exclude_file());
+    }
+    // Without the index, a file that the patterns match might still be tracked.
+    if (inner.index_) inner.read_patterns(folder, folder + ".gitignore");
+    return inner;
+  }
+
+  bool matches(std::string_view path, bool is_folder) const {
+    if (excluded_) return true;
+    for (const Layer& layer : std::views::reverse(layers_)) {
+      const auto verdict = layer.patterns->verdict(path.substr(layer.prefix), is_folder);
+      if (verdict) return *verdict;
+    }
+    return false;
+  }
+
+  bool tracks(std::string_view path) const { return index_ && index_->tracks(path.substr(top_)); }
+  bool is_submodule(std::string_view path) const {
+    return index_ && index_->is_submodule(path.substr(top_));
+  }
+
+ private:
+  struct Layer {
+    size_t prefix;  // The length of its folder's path.
+    std::shared_ptr<const IgnoreFile> patterns;
+  };
+
+  void read_patterns(const std::string& folder, const fs::path& file) {
+    std::error_code error;
+    if (!fs::is_regular_file(file, error)) return;
+    try {
+      layers_.push_back({folder.size(), std::make_shared<IgnoreFile>(read_text(file))});
+    } catch (const InputError&) {
+      layers_.clear();  // It may have made exceptions to the others.
     }
   }
-  return in_pattern == pattern.size();
-}
+
+  std::shared_ptr<const GitIndex> index_;
+  size_t top_ = 0;
+  std::vector<Layer> layers_;
+  bool excluded_ = false;  // The folder is ignored, and is entered only for what git tracks.
+};
 
 class Walk {
  public:
-  explicit Walk(bool honour_ignores) : honour_ignores_(honour_ignores) {}
+  Walk(bool honour_ignores, const Strings& excluded)
+      : honour_ignores_(honour_ignores), excluded_(join(excluded, "\n")) {}
 
   void add(const std::string& path) {
     std::error_code error;
@@ -52,128 +91,126 @@ class Walk {
     if (error) throw InputError(plain_text(path) + ": " + error.message());
     const std::string real = fs::weakly_canonical(path, error);
     if (!fs::is_directory(status)) {
-      if (error || seen_.insert(real).second) files_.push_back({path, true});
+      add_file(path, error ? path : real).named = true;
       return;
     }
-    root_ = real.ends_with('/') ? real : real + "/";
-    layers_.clear();
-    if (honour_ignores_) read_ignores_above(real);
+    root_ = with_slash(real);
+    git_ignored_some_ = false;
+    const size_t first_file = listing_.files.size();
+    const size_t repeats = repeats_;
     const std::string shown = fs::path(path + "/").lexically_normal();
-    list(shown == "." || shown == "./" ? "" : shown, root_);
+    list(shown == "." || shown == "./" ? "" : shown, root_, GitView::of(root_));
+    // Last, so that a file which has a name of its own in the folder is shown by that.
+    for (; !links_.empty(); links_.pop_front()) follow(links_.front().shown, links_.front().path);
+    if (git_ignored_some_ && repeats == repeats_) {
+      listing_.folders_with_ignored.push_back({path, first_file, listing_.files.size()});
+    }
   }
 
-  std::vector<FoundFile> take() { return std::move(files_); }
+  Listing take() { return std::move(listing_); }
 
  private:
-  struct Layer {
-    size_t prefix;  // The length of its folder's real path, with the slash.
-    IgnoreFile patterns;
+  struct Link {
+    std::string shown;
+    std::string path;
   };
 
-  void read_ignores(const std::string& folder, const char* name) {
-    std::error_code error;
-    if (!fs::is_regular_file(folder + name, error)) return;
-    try {
-      layers_.push_back({folder.size(), IgnoreFile(read_text(folder + name))});
-    } catch (const InputError&) {
-      files_.push_back({folder + name, false, "its patterns could not be read"});
+  FoundFile& add_file(const std::string& shown, const std::string& real) {
+    const auto [known, is_new] = files_.try_emplace(real, listing_.files.size());
+    if (is_new) listing_.files.push_back({shown});
+    repeats_ += size_t{!is_new};
+    FoundFile& file = listing_.files[known->second];
+    if (is_new && real.ends_with("/" + shown.substr(shown.rfind('/') + 1))) return file;
+    if (!is_source_name(file.path) && file.other_name.empty()) {
+      if (is_source_name(shown)) {
+        file.path = shown;
+      } else if (is_source_name(real)) {
+        file.other_name = real;
+      }
     }
+    return file;
   }
 
-  // From the top of the repository, if the folder is in one.
-  void read_ignores_above(fs::path folder) {
-    Strings above;
-    for (std::error_code error; !fs::exists(folder / ".git", error);) {
-      if (!folder.has_relative_path()) return;
-      folder = folder.parent_path();
-      above.push_back(folder / "");
-    }
-    read_ignores(folder / "", ".git/info/exclude");
-    for (const std::string& parent : std::views::reverse(above)) read_ignores(parent, ".gitignore");
-  }
-
-  bool is_ignored(std::string_view real, bool is_folder) const {
-    for (const Layer& layer : std::views::reverse(layers_)) {
-      const auto verdict = layer.patterns.verdict(real.substr(layer.prefix), is_folder);
-      if (verdict) return *verdict;
-    }
-    return false;
+  void add_problem(const std::string& shown, const std::string& problem, bool named = false) {
+    listing_.files.push_back({shown, named, problem});
   }
 
   // Both paths end with a slash.
-  void list(const std::string& shown, const std::string& real) {
+  void list(const std::string& shown, const std::string& real, const GitView& git) {
     std::error_code error;
     std::vector<fs::directory_entry> entries;
     for (fs::directory_iterator entry(real, error); !error && entry != end(entry);
          entry.increment(error)) {
       entries.push_back(*entry);
     }
-    if (error) files_.push_back({shown.empty() ? "." : shown, real == root_, error.message()});
+    if (folders_.insert(real).second) {
+      const std::string name = shown.empty() ? "." : shown;
+      if (error) {
+        add_problem(name, error.message(), real == root_);
+      } else if (entries.empty() && git.is_submodule({real.data(), real.size() - 1})) {
+        add_problem(name, "a submodule that is not checked out: run git submodule update --init");
+      }
+    }
     std::ranges::sort(entries, {},
                       [](const auto& entry) -> auto& { return entry.path().native(); });
-    const size_t outer_layers = layers_.size();
-    if (honour_ignores_) read_ignores(real, ".gitignore");
-    for (const fs::directory_entry& entry : entries) visit(entry, shown);
-    layers_.erase(layers_.begin() + outer_layers, layers_.end());
+    for (const fs::directory_entry& entry : entries) visit(entry, shown, git);
   }
 
-  void visit(const fs::directory_entry& entry, const std::string& shown) {
-    std::error_code error;
+  void visit(const fs::directory_entry& entry, const std::string& folder, const GitView& git) {
     const std::string name = entry.path().filename();
-    std::string real = entry.path();
-    const bool is_link = entry.is_symlink(error);
-    const bool is_folder = !is_link && entry.is_directory(error);
-    if (name == ".git" || name == ".hg" || name == ".svn" || is_ignored(real, is_folder)) return;
-    if (is_folder) {
-      list(shown + name + "/", real + "/");
-      return;
+    if (name == ".git" || name == ".hg" || name == ".svn") return;
+    std::error_code error;
+    const std::string shown = folder + name;
+    const std::string& path = entry.path().native();
+    const bool is_folder = entry.is_directory(error);
+    const bool matched = honour_ignores_ && git.matches(path, is_folder);
+    const bool ignored = matched && !git.tracks(path);
+    if (ignored || excluded_.verdict(shown, is_folder).value_or(false)) {
+      ++listing_.ignored;
+      git_ignored_some_ |= ignored;
+    } else if (entry.is_symlink(error)) {
+      if (links_seen_.insert(path).second) links_.push_back({shown, path});
+    } else if (is_folder) {
+      if (folders_.contains(path + "/")) {
+        ++repeats_;
+      } else {
+        list(shown + "/", path + "/", git.enter(path + "/", matched));
+      }
+    } else {
+      add_file(shown, path);
     }
-    if (!entry.is_regular_file(error)) return;
-    if (is_link) {
-      real = fs::canonical(real, error);
-      if (error || real.starts_with(root_)) return;
+  }
+
+  void follow(const std::string& shown, const std::string& link) {
+    std::error_code error;
+    const std::string real = fs::canonical(link, error);
+    if (error) {
+      if (!is_never_code(shown)) add_problem(shown, "a link to nothing: " + error.message());
+    } else if (!fs::is_directory(real, error)) {
+      add_file(shown, real);
+    } else if (const std::string folder = with_slash(real);
+               !folders_.contains(folder) && !root_.starts_with(folder)) {
+      // The link was not ignored, so the patterns around its target have no say.
+      list(shown + "/", folder, GitView().enter(folder, false));
     }
-    if (seen_.insert(real).second) files_.push_back({shown + name});
   }
 
   bool honour_ignores_;
+  IgnoreFile excluded_;
   std::string root_;
-  std::vector<Layer> layers_;
-  std::unordered_set<std::string> seen_;
-  std::vector<FoundFile> files_;
+  bool git_ignored_some_ = false;
+  size_t repeats_ = 0;  // Files and folders that were met again.
+  std::deque<Link> links_;
+  std::unordered_set<std::string> links_seen_;
+  std::unordered_set<std::string> folders_;
+  std::unordered_map<std::string, size_t> files_;  // Their places in the listing, by real path.
+  Listing listing_;
 };
 
 }  // namespace
 
-IgnoreFile::IgnoreFile(std::string_view text) {
-  for (std::string line : split_lines(text)) {
-    while (line.ends_with(' ') && !line.ends_with("\\ ")) line.pop_back();
-    if (line.starts_with('#')) continue;
-    const bool ignores = !line.starts_with('!');
-    if (!ignores) line.erase(0, 1);
-    Strings parts = parts_of(line);
-    if (parts.empty()) continue;
-    if (parts.size() == 1 && !line.starts_with('/')) parts.insert(parts.begin(), "**");
-    // `folder/**` names what the folder holds, and not the folder.
-    if (parts.back() == "**") parts.emplace_back("*");
-    rules_.push_back({std::move(parts), ignores, line.ends_with('/')});
-  }
-}
-
-std::optional<bool> IgnoreFile::verdict(std::string_view path, bool is_folder) const {
-  const Strings parts = parts_of(path);
-  if (parts.empty()) return std::nullopt;
-  for (const Rule& rule : std::views::reverse(rules_)) {
-    if (rule.folders_only && !is_folder) continue;
-    // The name alone rules most patterns out.
-    if (fnmatch(rule.parts.back().c_str(), parts.back().c_str(), 0) != 0) continue;
-    if (parts_match(rule.parts, parts)) return rule.ignores;
-  }
-  return std::nullopt;
-}
-
-std::vector<FoundFile> find_files(const Strings& paths, bool honour_ignores) {
-  Walk walk(honour_ignores);
+Listing find_files(const Strings& paths, bool honour_ignores, const Strings& excluded) {
+  Walk walk(honour_ignores, excluded);
   for (const std::string& path : paths) walk.add(path);
   return walk.take();
 }
