@@ -61,7 +61,7 @@ std::string_view squeeze_blanks(std::string& line) {
 
 std::string_view without_prefix(std::string_view text) {
   static const RE2 prefix(line_prefix_pattern(), RE2::Latin1);
-  absl::string_view found;
+  re2::StringPiece found;
   const bool has_one =
       prefix.Match({text.data(), text.size()}, 0, text.size(), RE2::ANCHOR_START, &found, 1);
   return has_one ? text.substr(found.size()) : text;

@@ -53,7 +53,7 @@ std::string Probe::wrapped() const {
       R"((\[\^?\]?(?:\\.|[^\]\\])*\]|\\x[0-9A-Fa-f]{2}|\\.|\(\?:|\{\d+(?:,\d*)?\}|.))");
   static const RE2 as_it_is(R"([()|*+?.]|\(\?:|\{\d.*|\\[bBSDW]|\[\^.*)");
   std::string result;
-  absl::string_view rest(pattern);
+  re2::StringPiece rest(pattern);
   for (std::string token; RE2::Consume(&rest, next_token, &token);) {
     if (RE2::FullMatch(token, as_it_is)) {
       result += token;

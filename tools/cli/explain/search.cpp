@@ -33,7 +33,7 @@ std::string excerpt(const RE2& pattern, std::string_view lines) {
   std::erase(line, wrap_mark);
   if (!matches(pattern, line)) line = replace_all(std::string(lines), {&wrap_mark, 1}, " ");
   if (line.size() <= longest_excerpt) return line;
-  absl::string_view found = line;
+  re2::StringPiece found = line;
   pattern.Match(line, 0, line.size(), RE2::UNANCHORED, &found, 1);
   const size_t start = found.data() - line.data();
   return trim(line.substr(start - std::min(start, longest_excerpt / 4), longest_excerpt));

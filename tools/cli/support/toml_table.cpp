@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.hpp>
+#include <toml++/toml.h>
 
 #include "support/error.hpp"
 
