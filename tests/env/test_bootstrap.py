@@ -1,69 +1,10 @@
-"""How ./guide finds ROCm and builds its roots. Small scripts stand in for mmdebstrap and
-bubblewrap, so that the failures can be staged and nothing is downloaded."""
+"""How ./guide builds its roots."""
 
-import os
 import signal
-import subprocess
 
 import pytest
+from env.machine import MAKE_ROOT
 from projects import CHECKOUT
-
-LOAD = f"""
-set -euo pipefail
-checkout='{CHECKOUT}'
-for part in messages packages toolchain bootstrap; do source "$checkout/tools/env/$part.sh"; done
-"""
-# The root is the argument after the suite.
-MAKE_ROOT = (
-    "while [[ $1 != forky ]]; do shift; done; "
-    'mkdir -p "$2"/{usr/bin,etc/dpkg/dpkg.cfg.d}; echo >>"$CALLS"'
-)
-
-
-class Machine:
-    def __init__(self, folder):
-        self.folder = folder
-        self.cache = folder / "cache"
-        self.environment = {
-            "PATH": f"{folder}/bin:{os.environ['PATH']}",
-            "HOME": str(folder),
-            "HIPGUIDE_CACHE": str(self.cache),
-            "CALLS": str(folder / "calls"),
-        }
-        self.install("bin/bwrap", "true")
-        self.install("bin/mmdebstrap", MAKE_ROOT)
-        self.install("bin/df", "echo Avail; echo 100000")
-        self.install("bin/sync", "true")
-        self.install("cache/host/usr/share/keyrings/debian-archive-keyring.gpg", "")
-
-    def install(self, path, script):
-        (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / path).write_text(f"#!/bin/bash\n{script}\n")
-        (self.folder / path).chmod(0o755)
-
-    def start(self, script):
-        return subprocess.Popen(
-            ["bash", "-c", LOAD + script],
-            env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            start_new_session=True,
-        )
-
-    def run(self, script, status=0):
-        process = self.start(script)
-        output = process.communicate()[0]
-        assert process.returncode == status, output
-        return output
-
-    def roots(self):
-        return sorted(path.name.split("-")[0] for path in self.cache.glob("*-????????????"))
-
-
-@pytest.fixture
-def machine(tmp_path):
-    return Machine(tmp_path)
 
 
 def test_it_says_what_it_will_download_and_does_so_once(machine):
@@ -151,24 +92,10 @@ def test_a_mirror_without_rocwmma_does_not_stop_the_tests(machine):
     assert machine.roots() == ["base", "build", "rocm7"]
 
 
-def install_rocm(machine, major):
-    machine.install("rocm/bin/hipcc", "echo the installed hipcc")
-    machine.install("rocm/include/hip/hip_version.h", f"#define HIP_VERSION_MAJOR {major}")
-    machine.environment["ROCM_PATH"] = str(machine.folder / "rocm")
-
-
-def test_an_installed_rocm_is_used_and_nothing_is_downloaded(machine):
-    install_rocm(machine, 6)
-    assert machine.run("find_installed_rocm; in_lane 6 hipcc") == "the installed hipcc\n"
-    assert machine.roots() == []
-
-
-def test_a_rocm_from_before_mi300x_is_passed_over(machine):
-    install_rocm(machine, 5)
-    output = machine.run('find_installed_rocm; [[ $installed_rocm != "$ROCM_PATH" ]]')
-    assert "MI300X needs ROCm 6" in output
-
-
-def test_a_wrong_rocm_path_is_an_error(machine):
-    machine.environment["ROCM_PATH"] = str(machine.folder)
-    assert "no bin/hipcc" in machine.run("find_installed_rocm", status=2)
+def test_the_workflow_outlives_the_older_rocm_and_not_the_newest(machine):
+    machine.install("bin/bwrap", '[[ $* != *"install-packages "[67] ]] || exit 69')
+    machine.install("rocm/bin/hipcc", "")
+    machine.install("rocm/include/hip/hip_version.h", "#define HIP_VERSION_MAJOR 5")
+    machine.environment["ROCM_PATH"] = str(machine.folder / "rocm")  # Hides this machine's.
+    assert "1 skipped" in machine.run(f"'{CHECKOUT}/.ci/check-cases' 6")
+    assert "no longer serves ROCm 7" in machine.run(f"'{CHECKOUT}/.ci/check-cases' 7", status=2)

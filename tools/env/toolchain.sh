@@ -3,67 +3,11 @@
 
 cache=$(realpath -m "${HIPGUIDE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/hipguide}")
 PATH=$PATH:$cache/host/usr/bin
-readonly oldest_rocm=6
 
-rocm_major() {
-  [[ -x $1/bin/hipcc ]] &&
-    sed -n 's/^#define HIP_VERSION_MAJOR *//p' "$1/include/hip/hip_version.h" 2>/dev/null | grep .
-}
-
-# Sets installed_rocm and installed_lane, both empty where there is no ROCm that knows MI300X.
-find_installed_rocm() {
-  local prefix major
-  installed_rocm='' installed_lane=''
-  [[ -z ${ROCM_PATH:-} ]] || rocm_major "$ROCM_PATH" >/dev/null ||
-    die "ROCM_PATH is $ROCM_PATH, which has no bin/hipcc or no include/hip/hip_version.h." \
-      "Point it at a ROCm install, or unset it."
-  for prefix in ${ROCM_PATH:+"$ROCM_PATH"} /opt/rocm /usr; do
-    major=$(rocm_major "$prefix") || continue
-    if ((major >= oldest_rocm)); then
-      installed_rocm=$prefix installed_lane=$major
-      return
-    fi
-    say "not using ROCm $major in $prefix: MI300X needs ROCm $oldest_rocm or later"
-  done
-}
-
-require_namespaces() {
-  local refusal
-  refusal=$(bwrap --ro-bind / / --dev /dev --proc /proc true 2>&1) && return
-  die "bubblewrap cannot start, so user namespaces are probably off (it said: $refusal)." \
-    "Ubuntu 24.04 and later:  sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0" \
-    "Other systems:           sudo sysctl user.max_user_namespaces=15000 kernel.unprivileged_userns_clone=1" \
-    "Without root, or inside a container: install ROCm, or build tools/env/Containerfile."
-}
-
-# in_root ROOT CMD...: ROOT is read-only; the checkout, this folder and the temporary one are not.
-in_root() {
-  local root=$1 folder name
-  shift
-  require_namespaces
-  mkdir -p "$cache/ccache"
-  local options=(--die-with-parent --ro-bind "$root/usr" /usr --ro-bind "$root/etc" /etc
-    --ro-bind "$root/var/lib/dpkg" /var/lib/dpkg --tmpfs /usr/local --tmpfs /usr/src
-    --ro-bind-try /etc/passwd /etc/passwd --ro-bind-try /etc/group /etc/group
-    --dev /dev --dev-bind-try /dev/kfd /dev/kfd --dev-bind-try /dev/dri /dev/dri
-    --proc /proc --ro-bind /sys /sys --dir /var/tmp --dir "$HOME")
-  for folder in bin sbin lib lib64; do options+=(--symlink "usr/$folder" "/$folder"); done
-  for folder in /tmp "${TMPDIR:-/tmp}" "$PWD" "$checkout" "$cache/ccache"; do
-    case $folder/ in
-      /usr/local/* | /usr/src/*) ;;
-      // | /usr/* | /etc/* | /var/ | /var/lib/ | /dev/ | /proc/* | /sys/* | /bin/ | /lib/*) continue ;;
-    esac
-    options+=(--bind "$folder" "$folder")
-  done
-  # These would point the root's tools at the host's.
-  for name in CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH \
-    LD_LIBRARY_PATH LD_PRELOAD PYTHONHOME PYTHONPATH VIRTUAL_ENV CMAKE_PREFIX_PATH \
-    PKG_CONFIG_PATH ROCM_PATH HIP_PATH HIP_PLATFORM CUDA_PATH LANGUAGE; do
-    options+=(--unsetenv "$name")
-  done
-  bwrap "${options[@]}" --setenv PATH "$checkout/build/bin:/usr/sbin:/usr/bin" \
-    --setenv LC_ALL C.UTF-8 --setenv PYTHONNOUSERSITE 1 -- "$@"
-}
+# shellcheck source=tools/env/installed.sh
+source "$checkout/tools/env/installed.sh"
+# shellcheck source=tools/env/sandbox.sh
+source "$checkout/tools/env/sandbox.sh"
 
 uses_installed() { [[ -n $installed_rocm && $1 == "$installed_lane" ]]; }
 
@@ -105,7 +49,9 @@ in_lane() {
     die "the mirror no longer serves ROCm $HIPGUIDE_LANE." \
       "Set HIPGUIDE_MIRROR to a dated snapshot of Debian that has it."
   if uses_installed "$HIPGUIDE_LANE"; then
-    PATH=$checkout/build/bin:$installed_rocm/bin:$PATH "$@"
+    # It may name a folder whose ROCm is one level down.
+    [[ -z ${ROCM_PATH:-} ]] || local -x ROCM_PATH=$installed_rocm
+    PATH=$checkout/build/bin:$(path_with_installed_rocm) "$@"
   else
     in_root "$(fullest_root_of "$HIPGUIDE_LANE")" "$@"
   fi
@@ -126,12 +72,18 @@ with_tools() {
   return "$status"
 }
 
-suggest_packages() {
-  local package missing=()
+# missing_packages GROUP: those of its packages that this machine lacks, one a line.
+missing_packages() {
+  local package
   for package in $(packages_in "$1"); do
-    dpkg-query --status "$package" &>/dev/null || missing+=("$package")
+    dpkg-query --status "$package" &>/dev/null || echo "$package"
   done
-  ((${#missing[@]} == 0)) ||
+}
+
+suggest_packages() {
+  local missing
+  missing=$(missing_packages "$1" | xargs)
+  [[ -z $missing ]] ||
     say "with an installed ROCm the other tools are this machine's too. It may lack:" \
-      "sudo apt-get install ${missing[*]}"
+      "sudo apt-get install $missing"
 }

@@ -70,6 +70,18 @@ def test_the_most_specific_expectation_applies(project):
     assert project.results()[0]["outcome"] == "passes"
 
 
+@pytest.mark.parametrize("hip", ["7.15", "8.0", "10.0"])
+def test_a_later_hip_is_held_to_what_the_newest_checked_one_does(project, tmp_path, hip):
+    hipcc = tmp_path / "rocm/bin/hipcc"
+    hipcc.parent.mkdir(parents=True)
+    hipcc.write_text(f"#!/bin/sh\necho 'HIP version: {hip}.0'\n")
+    hipcc.chmod(0o755)
+    project.environment["PATH"] = f"{hipcc.parent}:{project.environment['PATH']}"
+    versions = f'rocm = "7"\n{OUTPUT}\n[[step.expect]]\nrocm = "6"\noutcome = "passes"'
+    project.add_case(manifest=MANIFEST.replace(OUTPUT, versions))
+    assert [(r["rocm"], r["ok"]) for r in project.results()] == [(hip, True)] * 2
+
+
 def test_a_missing_library_is_a_counted_skip(project):
     project.add_case(manifest=MANIFEST + '[needs]\nheaders = ["absent/absent.h"]', fixed="exit 1")
     done = project.run("check")

@@ -3,10 +3,13 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 namespace hipguide {
 namespace {
+
+constexpr const char* newest_checked_hip = "7";
 
 struct Assertions {
   int total = 0;
@@ -84,13 +87,17 @@ std::string describe(Outcome outcome, const Transcript& transcript) {
 
 const Expectation* select_expectation(const Step& step, const Observation& observation) {
   const auto specificity = [](const Expectation& expectation) {
-    return std::pair(expectation.rocm.size(), expectation.target.size());
+    return std::tuple(expectation.rocm.size(), expectation.rocm, expectation.target.size());
   };
   const std::string target = observation.target == "mi300x" ? "mi300x" : "sim";
+  // A HIP that is newer than any that cases are checked with is held to what the newest does.
+  const std::string& hip = observation.versions.rocm;
+  const bool is_later = strverscmp(observation.versions.lane().c_str(), newest_checked_hip) > 0;
   const Expectation* best = nullptr;
   for (const Expectation& candidate : step.expectations) {
     const bool version_fits = candidate.rocm.empty() ||
-                              (observation.versions.rocm + ".").starts_with(candidate.rocm + ".");
+                              (hip + ".").starts_with(candidate.rocm + ".") ||
+                              (is_later && candidate.rocm == newest_checked_hip);
     if (!version_fits || (!candidate.target.empty() && candidate.target != target)) continue;
     if (best == nullptr || specificity(candidate) > specificity(*best)) best = &candidate;
   }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "support/error.hpp"
 
@@ -36,27 +37,55 @@ std::string first_match(const std::string& text, const char* pattern) {
   return value;
 }
 
-std::optional<fs::path> find_program_in(const fs::path& prefix, const std::string& name) {
-  const fs::path program = prefix / "bin" / name;
-  return prefix.empty() || !fs::exists(program) ? std::nullopt : std::optional(program);
+// `folder`, then its releases, newest first. Only a metapackage links to them.
+std::vector<fs::path> with_cores(const fs::path& folder) {
+  if (folder.empty()) return {};
+  std::vector<fs::path> found;
+  std::error_code missing;
+  for (const fs::path path : fs::directory_iterator(folder, missing)) {
+    if (path.filename().string().starts_with("core-")) found.push_back(path);
+  }
+  std::ranges::sort(found, [](const fs::path& left, const fs::path& right) {
+    return strverscmp(left.c_str(), right.c_str()) > 0;
+  });
+  found.insert(found.begin(), folder);
+  return found;
 }
 
-// AMD's packages put nothing on PATH.
+// AMD's packages may put nothing on PATH.
 fs::path find_hipcc() {
-  for (const auto& found :
-       {find_program("hipcc"), find_program_in(environment_variable("ROCM_PATH"), "hipcc"),
-        find_program_in("/opt/rocm", "hipcc")}) {
-    if (found) return fs::absolute(*found);
+  if (const auto found = find_program("hipcc")) return fs::absolute(*found);
+  for (const std::string& folder : {environment_variable("ROCM_PATH"), std::string("/opt/rocm")}) {
+    for (const fs::path& prefix : with_cores(folder)) {
+      if (fs::exists(prefix / "bin/hipcc")) return fs::absolute(prefix / "bin/hipcc");
+    }
   }
   throw InputError(
       "there is no hipcc on PATH, in ROCM_PATH or in /opt/rocm: install ROCm, or use ./guide in a "
       "checkout");
 }
 
+// The hipcc that pip puts on PATH is a script outside ROCm, so its compiler's folder is asked too.
+fs::path prefix_of(const fs::path& hipcc, const std::string& banner) {
+  const auto holds_hip = [](const fs::path& path) { return fs::exists(path / "include/hip"); };
+  const fs::path beside = fs::canonical(hipcc).parent_path().parent_path();
+  fs::path folder = holds_hip(beside) ? beside.string() : first_match(banner, "InstalledDir: (.*)");
+  while (folder.has_relative_path() && !holds_hip(folder)) folder = folder.parent_path();
+  return folder.has_relative_path() ? folder : beside;
+}
+
+// Nothing else tells CMake or the loader where a tarball or a wheel is.
+void point_at_prefix(Toolchain& toolchain) {
+  if (toolchain.prefix == "/usr") return;
+  toolchain.environment["ROCM_PATH"] = toolchain.prefix;
+  std::string& folders = toolchain.environment["LD_LIBRARY_PATH"];
+  folders += (folders.empty() ? "" : ":") + (toolchain.prefix / "lib").string();
+}
+
 Environment fixed_environment(const fs::path& hipcc) {
   Environment environment{{"LC_ALL", "C.UTF-8"}, {"PYTHONDONTWRITEBYTECODE", "1"}, {"TZ", "UTC"}};
-  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "ROCM_PATH", "HIP_PATH", "HIP_CLANG_PATH",
-                           "HIP_DEVICE_LIB_PATH"}) {
+  for (const char* name :
+       {"PATH", "LD_LIBRARY_PATH", "HIP_PATH", "HIP_CLANG_PATH", "HIP_DEVICE_LIB_PATH"}) {
     if (std::string value = environment_variable(name); !value.empty()) environment[name] = value;
   }
   if (!find_program("hipcc")) environment["PATH"].insert(0, hipcc.parent_path().string() + ":");
@@ -80,17 +109,21 @@ void identify_package(const fs::path& prefix, Versions& versions) {
   }
 }
 
-Versions read_versions(const Toolchain& toolchain, const fs::path& hipcc) {
+std::string banner_of(const fs::path& hipcc, const Environment& environment) {
   // Without an architecture, hipcc would look for a GPU.
-  const ProcessResult result = run_process({.argv = {hipcc, "--offload-arch=gfx942", "--version"},
-                                            .environment = toolchain.environment});
-  Versions versions{.rocm = first_match(result.output, R"(HIP version: (\d+\.\d+))"),
-                    .runtime = first_match(result.output, R"(HIP version: (\S+))"),
-                    .compiler = first_match(result.output, R"((.*clang version .*))")};
-  if (result.status != 0 || versions.rocm.empty()) {
+  const ProcessResult result = run_process(
+      {.argv = {hipcc, "--offload-arch=gfx942", "--version"}, .environment = environment});
+  if (result.status != 0 || !RE2::PartialMatch(result.output, R"(HIP version: \d+\.\d+)")) {
     throw InputError(hipcc.string() + " --version gave no HIP version:\n" + result.output);
   }
-  identify_package(toolchain.prefix, versions);
+  return result.output;
+}
+
+Versions read_versions(const fs::path& prefix, const std::string& banner) {
+  Versions versions{.rocm = first_match(banner, R"(HIP version: (\d+\.\d+))"),
+                    .runtime = first_match(banner, R"(HIP version: (\S+))"),
+                    .compiler = first_match(banner, R"((.*clang version .*))")};
+  identify_package(prefix, versions);
   return versions;
 }
 
@@ -101,7 +134,8 @@ std::string fingerprint_of(const Toolchain& toolchain) {
   for (const char* program : {"hipify-perl", "c++", "cmake", "python3"}) {
     facts += stamp(find_program(program).value_or(""));
   }
-  for (const char* folder : {"bin", "lib", "lib/x86_64-linux-gnu", "llvm/bin", "amdgcn/bitcode"}) {
+  for (const char* folder :
+       {"bin", "lib", "lib/x86_64-linux-gnu", "lib/llvm/bin", "amdgcn/bitcode"}) {
     facts += stamp_folder<fs::directory_iterator>(toolchain.prefix / folder);
   }
   facts += stamp_folder<fs::recursive_directory_iterator>(toolchain.prefix / "include");
@@ -123,9 +157,11 @@ fs::path find_python_module(const std::string& name, const Toolchain& toolchain)
 
 Toolchain Toolchain::find() {
   const fs::path hipcc = find_hipcc();
-  Toolchain toolchain{.prefix = fs::canonical(hipcc).parent_path().parent_path(),
-                      .environment = fixed_environment(hipcc)};
-  toolchain.versions = read_versions(toolchain, hipcc);
+  Toolchain toolchain{.environment = fixed_environment(hipcc)};
+  const std::string banner = banner_of(hipcc, toolchain.environment);
+  toolchain.prefix = prefix_of(hipcc, banner);
+  point_at_prefix(toolchain);
+  toolchain.versions = read_versions(toolchain.prefix, banner);
   toolchain.fingerprint = fingerprint_of(toolchain);
   return toolchain;
 }
