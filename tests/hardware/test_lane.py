@@ -4,9 +4,9 @@ import json
 import os
 import shutil
 import tarfile
-from pathlib import Path
 
 import pytest
+from hardware.layouts import LAYOUTS, RELEASE, private_root
 from made_up_records import DISRUPTIVE, ON_DEVICE
 from projects import CHECKOUT, FAILING, HIPGUIDE, PASSING
 
@@ -41,40 +41,10 @@ def assert_nothing_is_recorded(project):
     assert not any("mi300x" in case["evidence"] for case in project.json("list")["cases"])
 
 
-def private_root(*mounts):
-    """bubblewrap's arguments for this machine's files, with no GPU and with nothing in /opt."""
-    arguments = ["--dev", "/dev"]
-    for path in Path("/").iterdir():
-        if path.is_symlink():
-            arguments += ["--symlink", path.readlink(), path]
-        elif path.name not in ("dev", "opt", "sys"):
-            arguments += ["--bind", path, path]
-    return [*arguments, *mounts]
-
-
-@pytest.fixture
-def as_in_amds_image(tmp_path):
-    """Mounts Debian's ROCm where AMD's image has its own: in /opt/rocm, a link to the release."""
-    if Path(shutil.which("hipcc")).resolve() != Path("/usr/bin/hipcc"):
-        pytest.skip("this lays out Debian's ROCm, and the toolchain is another")
-    prefix, usr = Path("/opt/rocm-0.1.2"), Path("/usr")
-    (tmp_path / "version").write_text("0.1.2-34\n")
-    mounts = ["--ro-bind", tmp_path / "version", prefix / ".info/version"]
-    for path in [*usr.glob("lib/llvm-*"), usr / "share/hip", usr / "include/hip"]:
-        mounts += ["--ro-bind", path, prefix / path.relative_to(usr)]
-    for library in usr.glob("lib/x86_64-linux-gnu/lib*.so*"):
-        if library.name.startswith(("libamd", "libhip", "libhsa")):
-            mounts += ["--symlink", library, prefix / "lib" / library.name]
-    # What is under /usr is then hidden, so that nothing can work by finding it there.
-    for program in ["bin/hipcc", "bin/hipconfig", "bin/hipify-perl", "bin/rocminfo"]:
-        mounts += ["--ro-bind", usr / program, prefix / program]
-        mounts += ["--ro-bind", os.devnull, usr / program]
-    mounts += ["--tmpfs", usr / "include/hip", "--symlink", prefix, "/opt/rocm"]
-    return private_root(*mounts, "--ro-bind", "/sys", "/sys")
-
-
 @needs_bubblewrap
-def test_a_rehearsal_under_opt_rocm_writes_records_that_are_no_evidence(project, as_in_amds_image):
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_rehearsal_on_amds_layouts_writes_records_that_are_no_evidence(project, tmp_path, layout):
+    as_in_amds_image = LAYOUTS[layout](tmp_path)
     said = "".join(f"echo '{line}'\n" for line in PERSONAL) + f"echo '{project.root}/here'\n"
     project.add_case(manifest=ON_DEVICE + BUILD, broken=said + FAILING)
     project.write("sums/one/timed.hip", TIMED)
@@ -83,14 +53,14 @@ def test_a_rehearsal_under_opt_rocm_writes_records_that_are_no_evidence(project,
 
     done = project.run(*as_in_amds_image, RECORD, "--rehearse", program="bwrap")
     assert done.stdout.index("1 x gfx942") < done.stdout.index("2 passed, 0 failed")
-    assert "ROCm 0.1.2 (AMD)" in done.stderr
+    assert f"ROCm {RELEASE} (AMD)" in done.stderr
     with tarfile.open(project.root / "build/sim-records.tar.gz") as archive:
         assert {(member.uid, member.uname) for member in archive} == {(0, "")}
         texts = [archive.extractfile(member).read().decode() for member in archive]
     broken, fixed = map(json.loads, texts)
     assert (broken["outcome"], broken["ok"], fixed["outcome"]) == ("check-fails", True, "passes")
     assert (fixed["target"], fixed["evidence"], fixed["microseconds"]) == ("sim", "simulated", [])
-    assert (fixed["release"], fixed["packager"]) == ("0.1.2", "AMD")
+    assert (fixed["release"], fixed["packager"]) == (RELEASE, "AMD")
     assert "MI300X (simulated) (gfx942" in fixed["gpu"]
     assert {"timed.hip", "timing.hpp"} <= set(fixed["files"])
     output = broken["commands"][0]["output"]
