@@ -41,7 +41,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/allow-namespaces
-      - run: ./guide --rocm "$ROCM" check --shard "$SHARD"
+      - run: .ci/check-cases "$ROCM" --shard "$SHARD"
         env:
           ROCM: ${{ matrix.rocm }}
           SHARD: ${{ matrix.shard }}/3
@@ -49,7 +49,7 @@ jobs:
         with:
           name: results-${{ matrix.rocm }}-${{ matrix.shard }}
           path: build/results
-          if-no-files-found: error
+          if-no-files-found: ${{ matrix.rocm == 7 && 'error' || 'ignore' }}
           retention-days: 7
 
   site:
@@ -67,8 +67,8 @@ jobs:
           pattern: results-*
           path: build/results
           merge-multiple: true
-      - name: Build the site, which refuses a missing result
-        run: ./guide exec tools/env/build-site --rocm=7 --rocm=6
+      - name: Build the site for each ROCm that ran. It refuses a missing result.
+        run: ./guide exec tools/env/build-site
         env:
           HIPGUIDE_SITE_URL: ${{ vars.SITE_URL || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
       - if: github.event_name == 'pull_request'

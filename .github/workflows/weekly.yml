@@ -23,9 +23,9 @@ jobs:
       matrix:
         include:
           - name: AMD's build of the guide's ROCm
-            image: "" # That of tools/hardware/Containerfile.
-          - name: the newest ROCm
-            image: rocm/dev-ubuntu-24.04:latest
+            image: rocm/dev-ubuntu-24.04:7.2.4-complete
+          - name: ROCm 10
+            image: "" # That of tools/hardware/Containerfile. AMD's `latest` can lag a release.
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -33,6 +33,10 @@ jobs:
       - uses: ./.github/actions/allow-namespaces
       - name: Make room for the image
         run: sudo rm -rf /usr/local/lib/android /usr/local/.ghcup /usr/share/dotnet /opt/hostedtoolcache
+      - name: Build the tools in AMD's container
+        run: tools/hardware/in-container --image "$IMAGE" ./guide build
+        env:
+          IMAGE: ${{ matrix.image }}
       # Status 1 is a failing case, which the last step reports.
       - name: Check the cases in AMD's container, on the simulator
         run: tools/hardware/in-container --image "$IMAGE" ./guide check || (($? == 1))
@@ -42,3 +46,29 @@ jobs:
         run: docker system prune --all --force
       - name: List the pages that are untrue
         run: ./guide exec tools/hardware/untrue-pages | tee -a "$GITHUB_STEP_SUMMARY"
+
+  sanitisers:
+    name: ${{ matrix.name }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - name: fuzzers
+            command: tests/fuzz/run 600
+          - name: ThreadSanitizer
+            command: tests/fuzz/threads
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/allow-namespaces
+      - run: ./guide exec bash -c "$COMMAND"
+        env:
+          COMMAND: ${{ matrix.command }}
+      - if: failure() && matrix.name == 'fuzzers'
+        uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: failing-inputs
+          path: build/fuzz/found

@@ -91,11 +91,25 @@ def test_ci_runs_every_shard_and_the_whole_of_the_checks():
     count = int(shard.removeprefix("${{ matrix.shard }}/"))
     assert cases["strategy"]["matrix"]["shard"] == list(range(1, count + 1))
     (build,) = (step for step in JOBS["ci:site"]["steps"] if "run" in step)
-    lanes = [int(lane) for lane in re.findall(r"--rocm=(\d+)", build["run"])]
-    assert lanes == cases["strategy"]["matrix"]["rocm"]
+    assert "--rocm" not in build["run"], "the site must not wait for a ROCm that Debian has dropped"
+    assert any(step.get("run", "").startswith(".ci/check-cases ") for step in cases["steps"])
     assert "HIPGUIDE_SITE_URL" in build["env"]
     assert JOBS["ci:test"]["steps"][-1]["run"] == ".ci/run"
     assert set(JOBS["ci:pages"]["needs"]) == {"test", "site"}
+
+
+def test_every_slow_suite_runs_weekly():
+    suites = [path for path in (CHECKOUT / "tests/fuzz").iterdir() if path.stat().st_mode & 0o100]
+    matrix = JOBS["weekly:sanitisers"]["strategy"]["matrix"]["include"]
+    run = {CHECKOUT / row["command"].split()[0] for row in matrix}
+    assert run == {path for path in suites if path.is_file()}
+
+
+def test_a_failed_build_is_not_taken_for_a_failing_case():
+    commands = [step["run"] for step in JOBS["weekly:amd"]["steps"] if "run" in step]
+    build, check = (command for command in commands if "in-container" in command)
+    assert build.endswith("./guide build") and "./guide check" in check
+    assert ":latest" not in str(WORKFLOWS)
 
 
 def test_every_script_that_a_workflow_names_can_be_run():
