@@ -4,7 +4,7 @@
 #include "device_buffer.hpp"
 
 __global__ void count_threads(int* total) {
-  __hip_atomic_fetch_add(total, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+  __scoped_atomic_fetch_add(total, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
 
 int threads_counted(int blocks, int threads) {
