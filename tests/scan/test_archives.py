@@ -96,6 +96,7 @@ UNREADABLE = {
     "header.tar": (flipped(tar(TWO), 1030), "damaged"),
     "garbled.tgz": (flipped(STORED, STORED.index(b"tile")), "corrupt"),
     "page.tar.gz": (b"<html>Not found</html>", "damaged"),
+    "empty.tar.gz": (b"", "damaged"),
     "page.whl": (b"<html>Not found</html>", "list of members"),
     "a.tar.lz4": (b"\4\x22\x4d\x18", "format that scan cannot read"),
     "sources": (b"7z\xbc\xaf\x27\x1c", "unpack it first"),
@@ -140,3 +141,10 @@ def test_a_bomb_is_stopped(tmp_path):
     zeros = b"\x28\xb5\x2f\xfd\0\x38" + run_of_zeros * (1 << 15) + b"\1\0\0"
     write(tmp_path, {"a.tar.zst": zstd_frame(member.tobuf()) + zeros})
     assert "more than the limit for a file of its size" in unread(tmp_path)[0]
+
+
+def test_endless_findings_are_cut_off(tmp_path):
+    write(tmp_path, {"a.zip": wheel({"a.cu": SOURCE * 100_001, "b.cu": SOURCE})})
+    done = run(tmp_path, "a.zip", status=2)
+    assert "100000 findings in 1 file read; 2 not read in full" in done.stdout[-200:]
+    assert "over 100,000 findings" in done.stderr

@@ -23,7 +23,7 @@ constexpr int deepest_nesting = 4;
 constexpr uint64_t largest_source = 256 * mebibyte;
 constexpr size_t searched_for_cuda = mebibyte;
 constexpr size_t first_block_size = 4096;
-constexpr size_t most_entries_of_an_archive = 100'000;
+constexpr size_t longest_name = 1024;
 
 // These bound the time that an archive can take. Matching is far slower than unpacking.
 uint64_t most_unpacked(uint64_t size) { return 1000 * size + 1024 * mebibyte; }
@@ -40,7 +40,7 @@ struct Content {
 };
 
 std::string member_of(const Content& outer, const std::string& name) {
-  const std::string shown = printable_path(name);
+  const std::string shown = printable_path(name.substr(0, longest_name));
   return outer.member.empty() ? shown : outer.member + "(" + shown + ")";
 }
 
@@ -154,7 +154,7 @@ class FileScanner::Reading {
     const std::string& name = content.name;
     std::optional<Language> language = language_of_name(name);
     if (!language) language = language_of_shebang(start);
-    if (!language && !start.empty() && promises_code(name)) {
+    if (!language && promises_code(name)) {
       throw Damage("it is damaged, or in a format that scan cannot read");
     }
     if (!language && !is_never_code(name) && is_text(start)) {
@@ -217,7 +217,7 @@ class FileScanner::Reading {
     std::set<std::string> sources;
     std::vector<ArchiveMember> links;
     while (const std::optional<ArchiveMember> member = reader.next()) {
-      if (report_.findings.size() + report_.problems.size() > most_entries_of_an_archive) {
+      if (report_.findings.size() + report_.problems.size() > most_matches) {
         throw Damage("it has over 100,000 findings or problems, and the rest was not read");
       }
       bytes_.budget().spend(first_block_size + member->name.size() + member->link.size());

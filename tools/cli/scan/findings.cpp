@@ -39,6 +39,10 @@ void report_notebook(FileReport& report, const std::string& member, Matcher& mat
   const Notebook notebook = json.empty() ? Notebook{} : read_notebook(json);
   TextScan all;
   for (const auto& [code, language] : notebook.parts) {
+    if (all.matches.size() >= most_matches) {
+      all.complete = false;
+      break;
+    }
     TextScan part = matcher.scan(code.text, language);
     all.complete &= part.complete;
     for (Match& match : part.matches) {

@@ -322,6 +322,10 @@ TextScan Matcher::scan(std::string_view bytes, Language language, bool is_templa
     const auto [line, column, excerpt] = locator.locate(hit.offset);
     if (!result.matches.empty() && result.matches.back().line != line) on_this_line.clear();
     if (!on_this_line.insert(hit.form->entry).second) continue;
+    if (result.matches.size() == most_matches) {
+      result.complete = false;
+      break;
+    }
     result.matches.push_back({hit.form, hit.offset, line, column, std::string(excerpt),
                               suppressions.covers(hit.form->entry->id, line)});
   }

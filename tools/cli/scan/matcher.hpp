@@ -8,6 +8,9 @@
 
 namespace hipguide {
 
+// More than anyone will read. Past it, a small compressed file could fill the memory.
+inline constexpr size_t most_matches = 100'000;
+
 struct Match {
   const Form* form;
   uint32_t offset = 0;  // In the text as decode_text gives it.
@@ -19,7 +22,7 @@ struct Match {
 
 struct TextScan {
   std::vector<Match> matches;  // In the text's order, with one for a case on a line.
-  bool complete = true;        // False if matching was given up, to keep its time linear.
+  bool complete = true;        // False if matching was given up, to bound its time or memory.
 };
 
 // One for each thread. It remembers spellings from one text to the next.

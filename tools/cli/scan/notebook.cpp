@@ -127,7 +127,7 @@ class CellSorter {
     std::string name;
     std::string arguments;
     // Others, such as %%time and %%capture, run the rest as a cell.
-    while (RE2::Consume(&rest, magic, &name, &arguments)) {
+    for (bool first = true; RE2::Consume(&rest, magic, &name, &arguments); first = false) {
       const std::string_view body(rest.data(), rest.size());
       const auto is = [&](std::string_view names) { return contains(names, " " + name + " "); };
       if (is(" markdown html HTML latex javascript js svg sql ")) return;
@@ -141,7 +141,8 @@ class CellSorter {
         add_file(file, contains(arguments, " -a ") || contains(arguments, " --append "), body);
         return;
       }
-      if (name.starts_with("cuda") || is(" cu nvcc hip cpp c ") || starts_as_cuda(body)) {
+      if (name.starts_with("cuda") || is(" cu nvcc hip cpp c ") ||
+          (first && starts_as_cuda(body))) {
         append(new_part(Language::cpp), body);
         return;
       }
