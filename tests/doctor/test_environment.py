@@ -1,7 +1,10 @@
 """Layers 3 and 4, without starting the runtime."""
 
+import re
+import sys
+
 import pytest
-from doctor.harness import copy_box, examine, examine_files, run, write_box
+from doctor.harness import PROJECT, copy_box, examine, examine_files, on_box, run, write_box
 
 RDMA = {"/sys/class/infiniband/bnxt_re0/node_type": "", "/sys/class/net/eth0/mtu": ""}
 
@@ -28,7 +31,9 @@ def eight_cards(tmp_path_factory):
         ({"TORCH_CUDA_ARCH_LIST": "9.0"}, {"cuda-settings": "warn"}),
         ({"TORCH_CUDA_ARCH_LIST": "9.0", "PYTORCH_ROCM_ARCH": "gfx942"}, {}),
         ({"HIP_PLATFORM": "nvidia"}, {"cuda-settings": "warn"}),
-        ({"HSA_ENABLE_IPC_MODE_LEGACY": "1"}, {"nccl-settings": "warn"}),
+        ({"HSA_ENABLE_IPC_MODE_LEGACY": "1"}, {}),
+        ({"CUDA_LAUNCH_BLOCKING": "0"}, {}),
+        ({"NCCL_IB_DISABLE": "1"}, {}),
         ({"AMD_SERIALIZE_KERNEL": "3"}, {"debug-switches": "warn"}),
         ({"AMD_SERIALIZE_KERNEL": "0"}, {}),
         ({"ROCM_PATH": "/no/such/rocm"}, {"rocm": "warn"}),
@@ -36,6 +41,107 @@ def eight_cards(tmp_path_factory):
 )
 def test_variables(eight_cards, env, findings):
     assert examine_files(eight_cards, env=env).findings == findings
+
+
+def test_the_settings_of_amds_training_recipes_pass(eight_cards):
+    env = {
+        "CUDA_DEVICE_MAX_CONNECTIONS": "1",
+        "GPU_MAX_HW_QUEUES": "2",
+        "HIP_VISIBLE_DEVICES": "0,1,2,3,4,5,6,7",
+        "HSA_NO_SCRATCH_RECLAIM": "1",
+        "NCCL_IB_HCA": "",
+    }
+    assert examine_files(eight_cards, env=env).findings == {}
+    leftovers = examine_files(eight_cards, env=env | {"TORCH_CUDA_ARCH_LIST": "9.0"})
+    fixes = [check["fix"] for check in leftovers.values()]
+    assert [fix for fix in fixes if re.search("MAX_CONNECTIONS|SCRATCH_RECLAIM", fix)] == []
+
+
+def test_new_firmware_is_no_reason_to_reclaim_scratch(eight_cards):
+    assert "advises HSA_NO_SCRATCH_RECLAIM=1" in examine_files(eight_cards)["firmware"]["detail"]
+
+
+@pytest.mark.parametrize("value", ["0", "1"])
+def test_tf32_is_turned_off_in_the_program(eight_cards, value):
+    env = {"NVIDIA_TF32_OVERRIDE": value, "HIPBLASLT_ALLOW_TF32": "0"}
+    check = examine_files(eight_cards, env=env)["cuda-settings"]
+    assert check["id"] == "pytorch/tf32-differs"
+    assert ("allow_tf32 = False" in check["fix"]) == (value == "0")
+    assert "HIPBLASLT" not in str(check)
+
+
+def after_fix(root, check, env):
+    """The variables and the report of a shell into which the check's commands were pasted."""
+    commands = re.findall("`(.*?)`", examine_files(root, env=env)[check]["fix"])
+    shell = run("sh", "-c", "; ".join([*commands, "env"]), env=env)
+    variables = dict(line.split("=", 1) for line in shell.stdout.splitlines())
+    return variables, examine_files(root, env=variables)
+
+
+def masks(**values):
+    return {f"{name}_VISIBLE_DEVICES": value for name, value in values.items()}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (masks(ROCR="4,5", HIP="4,5"), masks(HIP="4,5")),
+        (masks(ROCR="3", CUDA="3"), masks(HIP="3")),
+        (masks(HIP="9", CUDA="9"), {}),
+        (masks(ROCR="9"), {}),
+        (masks(HIP="2", CUDA="1"), masks(HIP="2")),
+        ({"GPU_DEVICE_ORDINAL": "6"}, masks(HIP="6")),
+    ],
+)
+def test_the_fix_of_a_mask_works_and_suits_ray(eight_cards, before, after):
+    variables, report = after_fix(eight_cards, "visible-devices", before)
+    assert {name: value for name, value in variables.items() if "_VISIBLE_" in name} == after
+    assert report.findings == {}
+
+
+def test_the_fix_of_a_list_of_targets_keeps_a_list(eight_cards):
+    variables, report = after_fix(eight_cards, "cuda-settings", {"TORCH_CUDA_ARCH_LIST": "9.0"})
+    assert (variables["PYTORCH_ROCM_ARCH"], report.findings) == ("gfx942", {})
+
+
+@pytest.mark.parametrize("env", [{}, masks(ROCR="1,0"), masks(HIP="1,0"), masks(CUDA="0,1")])
+def test_the_fix_for_an_integrated_gpu_counts_as_hip_does(tmp_path, env):
+    root = copy_box(PROJECT / "snippets/machine/igpu-enumerated/with-igpu.toml", tmp_path / "root")
+    variables, report = after_fix(root, "mixed-targets", env)
+    assert report.findings == {}
+    assert report["visible-devices"]["detail"].endswith("are 0=0000:26:00 (node-2, renderD136)")
+    assert variables.get("ROCR_VISIBLE_DEVICES") == env.get("ROCR_VISIBLE_DEVICES")
+
+
+@pytest.mark.parametrize(("env", "status"), [(masks(ROCR="3"), "warn"), (masks(HIP="3"), "ok")])
+def test_ray_needs_hips_mask(tmp_path, eight_cards, env, status):
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path).check_returncode()
+    package = next(tmp_path.glob("lib/*/site-packages")) / "ray-2.61.0.dist-info"
+    package.mkdir()
+    (package / "METADATA").write_text("Name: ray\nVersion: 2.61.0\n")
+    report = examine_files(eight_cards, "--python", tmp_path / "bin/python", env=env)
+    assert report["visible-devices"]["status"] == status
+
+
+@pytest.mark.parametrize("value", ["", "9.4.2 ", "9.4.2.", "0x9.4.2", "64.0.0", " 9.4.2"])
+def test_an_override_fails_just_when_it_stops_the_runtime(value):
+    env = {"HSA_OVERRIDE_GFX_VERSION": value}
+    starts = "gfx942" in on_box("mi300x", "rocminfo", env=env).stdout
+    assert starts == (value == " 9.4.2")
+    assert examine("mi300x", env=env).findings == {"gfx-override": "warn" if starts else "fail"}
+
+
+def test_nodes_are_numbered_as_the_runtime_numbers_them(tmp_path):
+    """It skips those that it cannot open, so the second card here is node 1."""
+    text = 'cards.count = 3\ndevices.renderD128 = "absent"'
+    box = write_box(tmp_path, text=text, files={"/.dockerenv": ""})
+    env = {"ROCR_VISIBLE_DEVICES": "1", "HSA_OVERRIDE_GFX_VERSION_2": "9.0.10"}
+    listing = on_box(box, "rocminfo", env=env).stdout
+    assert re.findall(r"Name: +(gfx\w+)", listing) == ["gfx90a"]
+    report = examine(box, env=env)
+    assert report.findings == {"gfx-override": "fail"}
+    assert re.findall(r"Internal Node ID: +(\d+)", listing) == ["0", "2"]
+    assert "0=0000:46:00 (node-2, renderD144)" in report["visible-devices"]["detail"]
 
 
 @pytest.mark.parametrize(("version", "status"), [("11.0.0", "warn"), ("10.3.0", "fail")])

@@ -70,7 +70,6 @@ def test_a_broken_box_has_one_failure_and_all_above_it_is_blocked(box):
 @pytest.mark.parametrize(
     ("base", "text", "files", "findings", "detail"),
     [
-        ("mi300x", "properties.device_id = 0x74b5", {}, {}, "MI300X VF"),
         ("mi300x", 'driver.version = ""', {}, {}, "in-tree"),
         ("mi300x", 'remove = ["/sys/module/amdgpu/initstate"]', {}, {}, "amdgpu is loaded"),
         ("mi300x", 'remove = ["/sys/bus/pci"]', {}, {"pci": "warn"}, "no AMD GPU"),
@@ -81,6 +80,13 @@ def test_a_broken_box_has_one_failure_and_all_above_it_is_blocked(box):
             {"/proc/cmdline": "modprobe.blacklist=amdgpu"},
             {"module": "fail"},
             "blacklists",
+        ),
+        (
+            "no-driver",
+            "",
+            {"/proc/cmdline": "module_blacklist=amdgpu"},
+            {"module": "fail"},
+            "reboot",
         ),
         ("no-driver", "", {f"{CARD}/vendor": "0x10de"}, {"pci": "fail"}, "1 NVIDIA GPU"),
         (
@@ -96,7 +102,7 @@ def test_a_broken_box_has_one_failure_and_all_above_it_is_blocked(box):
             'cards = {bound = 4, other_driver = "vfio-pci"}',
             {},
             {"binding": "warn"},
-            "vfio",
+            "unset-override 0000:e5:00.0",
         ),
         ("mi300x", 'devices.kfd = "no-gpu"', {}, {"kfd": "fail"}, "no GPU came up"),
         ("mi300x", 'devices.kfd = "blocked"', {}, {"kfd": "fail"}, "cgroup"),
@@ -110,8 +116,6 @@ def test_a_broken_box_has_one_failure_and_all_above_it_is_blocked(box):
         ("mi300x-8", f'remove = ["{NODES}/8"]', {}, {"topology": "fail"}, "7 GPUs for 8 cards"),
         ("mi300x", "properties.gfx_target_version = 0", {}, {"gfx-target": "fail"}, "node 1"),
         ("mi300x", "properties.gfx_target_version = 90010", {}, {}, "gfx90a has no fp8"),
-        ("mi300x-8", "cards.count = 7", {}, {"gpu-count": "warn"}, "7 of a board's 8"),
-        ("mi300x-8", "", {"/proc/cmdline": "ro amd_iommu=on"}, {"iommu": "warn"}, "iommu=pt"),
         ("mi300x", "", {"/proc/cmdline": "ro"}, {}, "1 x MI300X"),
         (
             "mi300x",
@@ -134,6 +138,137 @@ def test_variations(tmp_path, base, text, files, findings, detail):
     report = examine(write_box(tmp_path, base, text, files))
     assert report.findings == findings
     assert detail in str(report.json["checks"])
+
+
+@pytest.mark.parametrize(
+    ("device", "name"),
+    [(0x74A1, "MI300X"), (0x74B5, "MI300X VF"), (0x74A9, "MI300X HF"), (0x74BD, "MI300X HF")],
+)
+def test_every_mi300x_is_named_and_counted(tmp_path, device, name):
+    report = examine(write_box(tmp_path, text=f"cards.count = 7\nproperties.device_id = {device}"))
+    assert report["pci"]["detail"] == f"7 x {name} (1002:{device:x})"
+    assert report.findings == {"gpu-count": "warn"}
+    assert "7 of a board's 8" in report["gpu-count"]["detail"]
+
+
+@pytest.mark.parametrize(("device", "findings"), [(0x74A9, {"xgmi": "warn"}), (0x740F, {})])
+def test_only_cards_that_share_a_board_need_links(tmp_path, device, findings):
+    text = f'cards.count = 2\nproperties.device_id = {device}\nremove = ["{NODES}/1/io_links/1"]'
+    assert examine(write_box(tmp_path, text=text)).findings == findings
+
+
+@pytest.mark.parametrize(
+    ("command_line", "group", "findings"),
+    [
+        ("ro amd_iommu=on", "identity", {}),
+        ("ro", None, {}),
+        ("ro", "DMA-FQ", {"iommu": "warn"}),
+        ("ro iommu=pt", "DMA", {"iommu": "warn"}),
+    ],
+)
+def test_the_iommu_is_judged_by_what_it_does(tmp_path, command_line, group, findings):
+    files = {"/proc/cmdline": command_line, "/sys/class/iommu/ivhd0/uevent": ""}
+    if group:
+        files[f"{CARD}/iommu_group/type"] = group
+    assert examine(write_box(tmp_path, "mi300x-8", files=files)).findings == findings
+
+
+def link_from_first_gpu(node, flags):
+    return {f"{NODES}/1/io_links/0/properties": f"type 2\nnode_to {node}\nflags {flags}\n"}
+
+
+@pytest.mark.parametrize(
+    ("node", "flags", "status"),
+    [(0, 3, "ok"), (0, 5, "warn"), (0, 9, "warn"), (0, 12, "ok"), (2, 13, "ok")],
+)
+def test_the_link_to_the_cpu_needs_atomics(tmp_path, node, flags, status):
+    box = write_box(tmp_path, text="cards.count = 2", files=link_from_first_gpu(node, flags))
+    assert examine(box)["pcie-atomics"]["status"] == status
+
+
+def test_strict_refuses_the_machine_on_which_hip_refuses_printf():
+    box = PROJECT / "snippets/machine/pcie-atomics/no-atomics.toml"
+    result = on_box(box, HIPGUIDE, "doctor", "--no-kernel", "--quiet", "--strict")
+    assert result.returncode == 1
+    assert "case: machine/pcie-atomics" in result.stdout
+
+
+@pytest.mark.parametrize("memory", ["NPS1", "NPS2", "NPS4"])
+def test_memory_is_joined_before_the_compute_dies(tmp_path, memory):
+    box = write_box(tmp_path, "mi300x-cpx", files={f"{CARD}/current_memory_partition": memory})
+    commands = re.findall("`(.*?)`", examine(box)["partitions"]["fix"])
+    join_memory = [
+        "sudo amd-smi set --gpu all --memory-partition NPS1",
+        "sudo modprobe -r amdgpu && sudo modprobe amdgpu",
+    ]
+    assert commands[:-1] == ([] if memory == "NPS1" else join_memory)
+    assert commands[-1] == "sudo amd-smi set --gpu all --compute-partition SPX"
+
+
+POD = {"KUBERNETES_SERVICE_HOST": "cluster"}
+TWO_CARDS_GIVEN = 'devices = {render = "absent", renderD136 = "open", renderD144 = "open"}'
+
+
+@pytest.mark.parametrize(("files", "env"), [({}, POD), (DOCKER, {})])
+def test_a_neighbours_lost_card_does_not_fail_a_container(tmp_path, files, env):
+    box = write_box(tmp_path, "mi300x-8", f"cards.bound = 7\n{TWO_CARDS_GIVEN}", files)
+    report = examine(box, kernel=True, env=env)
+    assert report.findings == {"binding": "warn"}
+    assert report["kernel"]["detail"] == "the right answer on 2 of 2 GPUs"
+    assert examine(box, "--gpus", "3", env=env).verdict == "fail"
+
+
+def test_a_container_fails_where_no_card_is_bound():
+    assert examine("driver-unbound", env=POD).findings == {"binding": "fail"}
+
+
+def test_a_neighbours_settings_are_not_held_against_a_pod(tmp_path):
+    files = link_from_first_gpu(0, 13) | {
+        f"{CARD}/current_compute_partition": "CPX",
+        f"{CARD}/iommu_group/type": "DMA",
+    }
+    assert examine(write_box(tmp_path, "mi300x-8", TWO_CARDS_GIVEN, files), env=POD).findings == {}
+
+
+@pytest.mark.parametrize(
+    ("state", "fix"),
+    [
+        ("absent", "--bind /dev/kfd,/dev/dri"),
+        ("blocked", "ask the scheduler"),
+        ("denied", "usermod -aG $(stat -c %g /dev/kfd)"),
+    ],
+)
+def test_fixes_under_apptainer(tmp_path, state, fix):
+    box = write_box(tmp_path, text=f'devices.kfd = "{state}"')
+    assert fix in examine(box, env={"APPTAINER_CONTAINER": "trainer.sif"})["kfd"]["fix"]
+
+
+def with_little_locked_memory(root, **env):
+    command = f"ulimit -l 64; exec {HIPGUIDE} doctor --json --no-kernel"
+    return Report(run("bash", "-c", command, env={"HIPGUIDE_SYSROOT": root, **env}))
+
+
+@pytest.mark.parametrize(
+    ("files", "env", "memlock", "rdma"),
+    [
+        ({}, {}, "limits.conf", "modprobe ib_uverbs"),
+        (DOCKER, {}, "--ulimit memlock=-1", "--device /dev/infiniband"),
+        ({}, POD, "IPC_LOCK", "RDMA resource"),
+    ],
+)
+def test_a_fix_is_spelt_for_the_launcher(tmp_path, files, env, memlock, rdma):
+    root = copy_box(write_box(tmp_path, files={RDMA_PORT: "4: ACTIVE", **files}), tmp_path / "root")
+    report = with_little_locked_memory(root, **env)
+    assert memlock in report["memlock"]["fix"]
+    assert rdma in report["rdma"]["fix"]
+
+
+@pytest.mark.parametrize(("capabilities", "status"), [("a80465fb", "ok"), ("a80425fb", "warn")])
+def test_a_pod_with_ipc_lock_has_no_limit(tmp_path, capabilities, status):
+    root = copy_box(write_box(tmp_path, files={RDMA_PORT: "4: ACTIVE"}), tmp_path / "root")
+    (root / "proc/self").mkdir()
+    (root / "proc/self/status").write_text(f"Name:\thipguide\nCapEff:\t00000000{capabilities}\n")
+    assert with_little_locked_memory(root, **POD)["memlock"]["status"] == status
 
 
 @pytest.mark.parametrize(

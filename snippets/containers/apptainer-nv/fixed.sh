@@ -1,3 +1,3 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-apptainer exec --contain --rocm trainer.sif python train.py
+apptainer exec --contain --bind /dev/kfd,/dev/dri trainer.sif python train.py

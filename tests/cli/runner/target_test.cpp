@@ -29,6 +29,18 @@ TEST_CASE("the target is an MI300X that works, and a broken one is never passed 
   CHECK(choose("auto").name == "mi300x");
 }
 
+TEST_CASE("every kind of MI300X is a target, and no other gfx942") {
+  const TemporaryFolder system;
+  write_file(system.path() / "dev/kfd", "");
+  const auto target_for = [&](int device_id) {
+    write_file(system.path() / "sys/class/kfd/kfd/topology/nodes/1/properties",
+               "device_id " + std::to_string(device_id) + "\n");
+    return choose_target("auto", "", system.path()).name;
+  };
+  for (const int id : {0x74a1, 0x74a9, 0x74b5, 0x74bd}) CHECK(target_for(id) == "mi300x");
+  for (const int id : {0x74a0, 0x74a2, 0x74a5}) CHECK(target_for(id) == "sim");
+}
+
 TEST_CASE("all of a case that stages a machine stays on the simulator") {
   const Target hardware{"mi300x"};
   CHECK(hardware.for_case({.steps = {{}, {}}}).is_hardware());

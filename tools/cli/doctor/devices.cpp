@@ -5,6 +5,7 @@
 #include <format>
 
 #include "doctor/machine.hpp"
+#include "support/instinct_cards.hpp"
 
 namespace hipguide::doctor {
 namespace {
@@ -13,10 +14,6 @@ constexpr uint64_t amd_vendor = 0x1002;
 constexpr uint64_t nvidia_vendor = 0x10de;
 constexpr uint64_t display_class = 0x03;
 constexpr uint64_t accelerator_class = 0x12;
-
-const std::map<uint64_t, std::string> card_names{
-    {0x740c, "MI250"},     {0x740f, "MI210"},  {0x74a1, "MI300X"}, {0x74a5, "MI325X"},
-    {0x74b5, "MI300X VF"}, {0x75a0, "MI350X"}, {0x75a3, "MI355X"}};
 
 const Remedy read_driver_log{Fault::host,
                              "read the first error in `sudo dmesg | grep amdgpu`, then reboot",
@@ -27,7 +24,8 @@ std::string describe(const std::vector<Card>& cards) {
   for (const Card& card : cards) ++counts[card.device_id];
   Strings parts;
   for (const auto& [id, count] : counts) {
-    const std::string name = card_names.contains(id) ? card_names.at(id) : "AMD GPU";
+    const InstinctCard* known = find_instinct_card(id);
+    const std::string_view name = known != nullptr ? known->name : "AMD GPU";
     parts.push_back(std::format("{} x {} (1002:{:04x})", count, name, id));
   }
   return join(parts, ", ");
@@ -36,8 +34,10 @@ std::string describe(const std::vector<Card>& cards) {
 Outcome check_wsl(Machine& machine) {
   if (!machine.is_wsl) return std::nullopt;
   if (machine.system.exists("/dev/dxg")) {
-    return warn("WSL reaches the GPU through /dev/dxg, so only a kernel run can tell if it works",
-                {Fault::host, "use AMD's ROCm packages for WSL", "machine/wsl-bundled-runtime"});
+    return warn(
+        "WSL reaches the GPU through /dev/dxg, so only a kernel run can tell if it works",
+        {Fault::host, "install ROCDXG (librocdxg), or with an older ROCm its packages for WSL",
+         "machine/wsl-bundled-runtime"});
   }
   return fail(
       "this is WSL, and /dev/dxg is missing",
@@ -91,12 +91,17 @@ Finding explain_missing_module(const Machine& machine) {
          "`sudo dkms autoinstall`; if the build fails, boot a kernel that the driver supports",
          "machine/unsupported-os-kernel"});
   }
-  const bool blacklisted = std::ranges::any_of(
-      split(machine.system.read("/proc/cmdline").text, ' '),
-      [](const auto& word) { return contains(word, "blacklist=") && contains(word, "amdgpu"); });
-  return fail(std::string("the amdgpu module is not loaded") +
-                  (blacklisted ? "; the kernel's command line blacklists it" : ""),
-              {Fault::host, "`sudo modprobe amdgpu`", "machine/driver-not-loaded"});
+  Remedy remedy{Fault::host, "`sudo modprobe amdgpu`", "machine/driver-not-loaded"};
+  std::string detail = "the amdgpu module is not loaded";
+  for (const std::string& word : split(machine.system.read("/proc/cmdline").text, ' ')) {
+    if (!contains(word, "blacklist=") || !contains(word, "amdgpu")) continue;
+    detail = "the amdgpu module is not loaded; the kernel's command line blacklists it";
+    // The other blacklists only keep it from loading by itself.
+    if (word.starts_with("module_blacklist=")) {
+      remedy.fix = "take amdgpu out of module_blacklist on the kernel's command line, and reboot";
+    }
+  }
+  return fail(detail, remedy);
 }
 
 Outcome check_module(Machine& machine) {
@@ -122,29 +127,34 @@ Outcome check_binding(Machine& machine) {
   if (machine.cards.empty()) return std::nullopt;
   Strings others;
   bool is_lost = false;
-  bool is_passed_through = false;
+  std::string passed_through;
   for (const Card& card : machine.cards) {
     if (card.driver == "amdgpu") continue;
     others.push_back(card.address + " has " + (card.driver.empty() ? "no driver" : card.driver));
     // A display adapter or a card for a virtual machine may be left out on purpose.
-    is_lost |= card.driver.empty() && (card.is_accelerator || card_names.contains(card.device_id));
-    is_passed_through |= card.driver == "vfio-pci";
+    is_lost |= card.driver.empty() &&
+               (card.is_accelerator || find_instinct_card(card.device_id) != nullptr);
+    if (card.driver == "vfio-pci") passed_through = card.address;
   }
   const size_t bound = machine.cards.size() - others.size();
   const std::string detail =
       std::format("amdgpu drives {} of {}", bound, counted(machine.cards.size(), "card"));
   if (others.empty()) return ok(detail);
   Remedy remedy = read_driver_log;
-  if (is_passed_through && !is_lost) {
-    remedy.fix = "unless a virtual machine needs the card, `sudo driverctl unset-override ADDRESS`";
+  if (!passed_through.empty() && !is_lost) {
+    remedy.fix = std::format(
+        "unless a virtual machine needs the card, `sudo driverctl unset-override {}`, or take its "
+        "id out of vfio-pci's options and reboot",
+        passed_through);
   }
-  return Finding{bound == 0 || is_lost ? Status::fail : Status::warn,
-                 detail + ": " + listed(others), remedy};
+  // A tenant's own cards are judged by the checks that follow.
+  const bool is_fatal = bound == 0 || (is_lost && !machine.is_tenant());
+  return Finding{is_fatal ? Status::fail : Status::warn, detail + ": " + listed(others), remedy};
 }
 
 std::string pass_devices(Container container) {
   if (container == Container::kubernetes) return "request `amd.com/gpu` in the container's limits";
-  if (container == Container::apptainer) return "`apptainer exec --rocm`";
+  if (container == Container::apptainer) return "`apptainer exec --bind /dev/kfd,/dev/dri`";
   return "start the container with `--device /dev/kfd --device /dev/dri`";
 }
 
@@ -164,13 +174,15 @@ Finding explain_denial(const Machine& machine, const std::string& path, unsigned
   const std::string detail =
       denied + std::format("it belongs to group {}, which this process is not in", gid);
   std::string fix = std::format("start the container with `--group-add {}`", gid);
-  if (machine.container == Container::podman) fix = "`podman run --group-add keep-groups`";
+  if (machine.container == Container::podman) {
+    fix += ", or with `--group-add keep-groups` if Podman is rootless";
+  }
   if (machine.container == Container::kubernetes) {
     fix = std::format("add {} to the pod's securityContext.supplementalGroups", gid);
   }
-  // Apptainer keeps the user's own groups.
+  // Apptainer keeps the user's own groups, but may show the device's under another number.
   if (machine.container == Container::none || machine.container == Container::apptainer) {
-    fix = std::format("`sudo usermod -aG {} $USER`, then log in again", gid);
+    fix = std::format("`sudo usermod -aG $(stat -c %g {}) $USER`, then log in again", path);
     return fail(detail, {Fault::host, fix, id});
   }
   return fail(detail, {Fault::launch, fix, id});
@@ -193,11 +205,12 @@ Finding explain_closed(const Machine& machine, const std::string& path, DeviceAc
                   {Fault::host, "`sudo udevadm trigger`; in a sandbox, pass the device in",
                    is_kfd ? "machine/no-device-kfd" : id});
     }
-    case EPERM:
+    case EPERM:  // Apptainer sets no such rule: it runs under the scheduler's.
       return fail(path + ": a device cgroup forbids it",
-                  in_container ? pass
-                               : Remedy{Fault::launch, "ask the scheduler for a GPU: `--gpus=1`",
-                                        "containers/slurm-gres"});
+                  in_container && machine.container != Container::apptainer
+                      ? pass
+                      : Remedy{Fault::launch, "ask the scheduler for a GPU; in Slurm, `--gpus=1`",
+                               "containers/slurm-gres"});
     case ETIMEDOUT:
       return fail("opening " + path + " never returned: the driver is hung", read_driver_log);
     default:
@@ -218,12 +231,13 @@ Outcome check_render_nodes(Machine& machine) {
     if (topology.withheld == 0) return std::nullopt;  // The next layer says why.
     return explain_closed(machine, "every render node", {EPERM});
   }
+  size_t runtime_node = read_cpu_nodes(machine.system).size();
   Outcome closed;
   Outcome fault;
   for (const Gpu& gpu : topology.gpus) {
     const DeviceAccess access = machine.system.try_device(gpu.render_node, machine.timeout());
     if (access.error == 0) {
-      machine.usable.push_back(gpu);
+      machine.usable.emplace_back(gpu).runtime_node = runtime_node++;
       continue;
     }
     Finding finding = explain_closed(machine, gpu.render_node, access);

@@ -1,6 +1,8 @@
 // Layer 4: variables that hide GPUs, disguise them, or came along from an NVIDIA machine.
 #include "doctor/environment.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -8,150 +10,57 @@
 #include <utility>
 
 #include "doctor/machine.hpp"
+#include "doctor/masks.hpp"
 
 namespace hipguide::doctor {
 namespace {
 
 constexpr const char* override_variable = "HSA_OVERRIDE_GFX_VERSION";
-constexpr const char* masks_case = "machine/visible-devices-stacking";
-
-// Only values that look like lists of GPUs or versions: anything else might be a secret.
-std::string assignment(const std::string& name) {
-  const std::string value = variable(name).value_or("");
-  const bool is_plain = value.size() <= 200 &&
-                        value.find_first_not_of("0123456789abcdefGPU,.-\"' ") == std::string::npos;
-  return name + "=" + (is_plain ? value : "(other text)");
-}
-
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
-
-enum class Reader : uint8_t { rocr, hip };
-
-std::optional<size_t> index_of(std::string entry, const std::vector<Gpu>& gpus, Reader reader) {
-  if (reader == Reader::rocr) entry = replace_all(lower_case(trim(entry)), "gpu-", "GPU-");
-  if (entry.starts_with("GPU-")) {
-    const auto found =
-        std::ranges::find_if(gpus, [&](const Gpu& gpu) { return gpu.uuid.starts_with(entry); });
-    return found == gpus.end() ? std::nullopt : std::optional<size_t>(found - gpus.begin());
-  }
-  const auto index = parse_number(entry);
-  if (!index || *index >= gpus.size()) return std::nullopt;
-  return reader == Reader::rocr || std::to_string(*index) == entry ? index : std::nullopt;
-}
-
-// Both readers stop at the first entry that names no GPU. ROCr also stops at a repeat.
-bool apply_mask(const std::string& name, Reader reader, std::vector<Gpu>& gpus) {
-  const std::vector<Gpu> offered = std::exchange(gpus, {});
-  for (const std::string& entry : split(*variable(name), ',')) {
-    const auto index = index_of(entry, offered, reader);
-    if (!index) return false;
-    const bool repeated = std::ranges::count(gpus, offered[*index].node, &Gpu::node) != 0;
-    if (repeated && reader == Reader::rocr) return false;
-    if (!repeated) gpus.push_back(offered[*index]);
-  }
-  return true;
-}
-
-std::string describe(const std::vector<Gpu>& gpus) {
-  Strings entries;
-  for (const Gpu& gpu : gpus) {
-    entries.push_back(std::format("{}={} ({})", entries.size(), gpu.address,
-                                  fs::path(gpu.render_node).filename().string()));
-  }
-  return listed(entries);
-}
-
-Outcome check_masks(Machine& machine) {
-  if (machine.is_wsl) return std::nullopt;
-  const auto hip_mask = variable("HIP_VISIBLE_DEVICES");
-  const auto cuda_mask = variable("CUDA_VISIBLE_DEVICES");
-  const std::array<std::pair<std::string, Reader>, 2> masks{
-      {{"ROCR_VISIBLE_DEVICES", Reader::rocr},
-       {hip_mask ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES", Reader::hip}}};
-  machine.visible = machine.usable;
-  Strings steps;
-  std::string culprit;
-  for (const auto& [name, reader] : masks) {
-    if (!variable(name) || machine.visible.empty()) continue;
-    const size_t before = machine.visible.size();
-    if (!apply_mask(name, reader, machine.visible) || machine.visible.empty()) culprit = name;
-    steps.push_back(
-        std::format("{} leaves {} of {}", assignment(name), machine.visible.size(), before));
-  }
-  machine.facts["visible_gpus"] = std::to_string(machine.visible.size());
-  const std::string detail = steps.empty() ? "no mask is set" : join(steps, ", then ");
-  const Remedy remedy{Fault::environment,
-                      "`unset " + culprit + "`, or count from 0 among the GPUs that reach it",
-                      masks_case};
-  if (machine.visible.empty()) return fail(detail, remedy);
-  if (!culprit.empty()) return warn(detail + "; the list stops at an entry that is no GPU", remedy);
-  if (hip_mask && cuda_mask && hip_mask != cuda_mask) {
-    return warn(detail + "; HIP ignores " + assignment("CUDA_VISIBLE_DEVICES"),
-                {Fault::environment, "set only one of the two", masks_case});
-  }
-  if (variable("GPU_DEVICE_ORDINAL") && steps.empty()) {
-    return warn("HIP ignores " + assignment("GPU_DEVICE_ORDINAL"),
-                {Fault::environment, "set ROCR_VISIBLE_DEVICES instead", masks_case});
-  }
-  return ok(detail + "; HIP's devices are " + describe(machine.visible));
-}
-
-Outcome check_mixed_targets(Machine& machine) {
-  const Strings targets = targets_of(machine.visible);
-  if (targets.size() < 2) return std::nullopt;
-  const std::string& largest =
-      std::ranges::max_element(machine.visible, {}, &Gpu::compute_units)->target;
-  Strings keep;
-  for (size_t index = 0; index < machine.usable.size(); ++index) {
-    if (machine.usable[index].target == largest) keep.push_back(std::to_string(index));
-  }
-  return warn("programs see " + listed(targets) + ", and need code for each",
-              {Fault::environment, "`export ROCR_VISIBLE_DEVICES=" + join(keep, ",") + "`",
-               "machine/igpu-enumerated"});
-}
 
 // The runtime also takes one variable for each node, which wins.
 std::string override_for(const Gpu& gpu) {
-  const std::string own = std::string(override_variable) + "_" + gpu.node;
+  const std::string own = std::format("{}_{}", override_variable, gpu.runtime_node);
   return variable(own) ? own : override_variable;
 }
 
+// As strict as the runtime, which does not start on any other text, an empty one included.
 std::optional<std::string> parse_override(const std::string& value) {
-  std::vector<uint64_t> numbers;
-  for (const std::string& part : split(trim(value), '.')) {
-    const auto number = parse_number(part);
-    if (!number) return std::nullopt;
-    numbers.push_back(*number);
-  }
-  if (numbers.size() != 3) return std::nullopt;
-  return target_name(numbers[0], numbers[1], numbers[2]);
+  static const RE2 version(R"(\s*(\d+)\.\s*(\d+)\.\s*(\d+))");
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned stepping = 0;
+  if (!RE2::FullMatch(value, version, &major, &minor, &stepping)) return std::nullopt;
+  if (major > 63 || minor > 255 || stepping > 255) return std::nullopt;
+  return target_name(major, minor, stepping);
 }
 
 Outcome check_override(Machine& machine) {
   Finding finding = ok(std::string(override_variable) + " is not set");
-  for (const Gpu& gpu : machine.visible) {
+  for (const Gpu& gpu : machine.usable) {
     const std::string name = override_for(gpu);
     const auto value = variable(name);
     if (!value) continue;
-    const Remedy remedy{Fault::environment, "`unset " + name + "`", "machine/gfx-override-stale"};
+    Remedy remedy{Fault::environment, "`unset " + name + "`", "machine/gfx-override-stale"};
     const auto claimed = parse_override(*value);
-    if (!claimed && !value->empty()) return fail(assignment(name) + " is not a version", remedy);
-    if (!claimed || *claimed == gpu.target) {
-      finding = warn(assignment(name) + " is not needed", remedy);
+    if (!claimed) {
+      return fail(assignment(name) + " is not a version, so the runtime will not start", remedy);
+    }
+    if (std::ranges::count(machine.visible, gpu.node, &Gpu::node) == 0) continue;
+    if (*claimed == gpu.target) {
+      if (finding.status == Status::ok) finding = warn(assignment(name) + " is not needed", remedy);
       continue;
     }
-    finding = warn(
-        std::format("{} passes a {} off as a {}", assignment(name), gpu.target, *claimed), remedy);
+    const std::string detail =
+        std::format("{} passes a {} off as a {}", assignment(name), gpu.target, *claimed);
     // Radeon cards often borrow the code of a sibling, which differs in the last digit.
     const auto family = [](const std::string& target) {
       return target.substr(0, target.size() - 1);
     };
     if (is_instinct(gpu.target) || family(*claimed) != family(gpu.target)) {
-      return fail(finding.detail, remedy);
+      return fail(detail, remedy);
     }
+    remedy.fix = std::format("install builds for {}, and only then {}", gpu.target, remedy.fix);
+    finding = warn(detail, remedy);
   }
   return machine.is_wsl ? std::nullopt : Outcome(finding);
 }
@@ -163,33 +72,39 @@ Outcome check_xnack(Machine& /*machine*/) {
                "memory/xnack-host-pointer"});
 }
 
-Outcome check_cuda_settings(Machine& /*machine*/) {
-  struct Leftover {
-    const char* name;
-    const char* counterpart;
-  };
-  constexpr auto leftovers = std::to_array<Leftover>({
-      {"TORCH_CUDA_ARCH_LIST", "PYTORCH_ROCM_ARCH"},
-      {"NVIDIA_VISIBLE_DEVICES", "AMD_VISIBLE_DEVICES"},
-      {"CUDA_LAUNCH_BLOCKING", "HIP_LAUNCH_BLOCKING"},
-      {"NVIDIA_TF32_OVERRIDE", "HIPBLASLT_ALLOW_TF32"},
-  });
+// CUDA_DEVICE_MAX_CONNECTIONS is no leftover: HIP ignores it, but Megatron asserts on its value.
+Outcome check_cuda_settings(Machine& machine) {
   Strings names;
   Strings notes;
-  for (const auto& [name, counterpart] : leftovers) {
-    if (environment_variable(name).empty() || variable(counterpart)) continue;
+  Strings fixes;
+  const auto is_left = [&](const char* name, const std::string& note) {
+    if (environment_variable(name).empty()) return false;
     names.emplace_back(name);
-    notes.push_back(std::format("{} (ROCm's is {})", name, counterpart));
+    notes.push_back(std::format("{} ({})", name, note));
+    return true;
+  };
+  if (!variable("PYTORCH_ROCM_ARCH") &&
+      is_left("TORCH_CUDA_ARCH_LIST", "ROCm's is PYTORCH_ROCM_ARCH") && !machine.visible.empty()) {
+    fixes.push_back("`export PYTORCH_ROCM_ARCH='" + join(targets_of(machine.visible), ";") + "'`");
   }
-  if (variable("HIP_PLATFORM") == "nvidia") {
-    names.emplace_back("HIP_PLATFORM");
-    notes.emplace_back("HIP_PLATFORM=nvidia (hipcc will call nvcc)");
+  if (!variable("AMD_VISIBLE_DEVICES")) is_left("NVIDIA_VISIBLE_DEVICES", "it selects no AMD GPU");
+  if (!variable("HIP_LAUNCH_BLOCKING") && variable("CUDA_LAUNCH_BLOCKING") != "0" &&
+      is_left("CUDA_LAUNCH_BLOCKING", "ROCm's is HIP_LAUNCH_BLOCKING")) {
+    fixes.emplace_back("while debugging, `export HIP_LAUNCH_BLOCKING=1`");
   }
+  if (is_left("NVIDIA_TF32_OVERRIDE", "ROCm ignores it") &&
+      variable("NVIDIA_TF32_OVERRIDE") == "0") {
+    fixes.emplace_back(
+        "to keep TF32 off in PyTorch, `torch.backends.cuda.matmul.allow_tf32 = False`");
+  }
+  if (variable("HIP_PLATFORM") == "nvidia") is_left("HIP_PLATFORM", "HIP code will go to nvcc");
   if (names.empty())
     return ok(variable("CUDA_HOME") ? "only CUDA_HOME, which ROCm ignores" : "none is left over");
-  return warn(
-      "set for NVIDIA: " + join(notes, ", "),
-      {Fault::environment, "`unset " + join(names, " ") + "`", "containers/ngc-dockerfile"});
+  fixes.insert(fixes.begin(), "`unset " + join(names, " ") + "`");
+  const bool is_only_tf32 = names == Strings{"NVIDIA_TF32_OVERRIDE"};
+  return warn("set for NVIDIA: " + join(notes, ", "),
+              {Fault::environment, join(fixes, "; "),
+               is_only_tf32 ? "pytorch/tf32-differs" : "containers/ngc-dockerfile"});
 }
 
 // These lists hold prefixes, or whole names after "=", each with an optional ":port".
@@ -206,19 +121,23 @@ bool selects_nothing(std::string list, const Strings& present) {
 }
 
 Outcome check_nccl_settings(Machine& machine) {
-  for (const auto& [name, folder] : {std::pair("NCCL_IB_HCA", "/sys/class/infiniband"),
-                                     std::pair("NCCL_SOCKET_IFNAME", "/sys/class/net")}) {
+  struct Selector {
+    const char* name;
+    const char* folder;
+    const char* id;
+  };
+  constexpr auto selectors = std::to_array<Selector>({
+      {"NCCL_IB_HCA", "/sys/class/infiniband", "multi-gpu/rdma-falls-back-to-tcp"},
+      {"NCCL_SOCKET_IFNAME", "/sys/class/net", "multi-gpu/socket-ifname"},
+  });
+  for (const auto& [name, folder, id] : selectors) {
     const Strings present = machine.system.list(folder);
     if (!selects_nothing(environment_variable(name), present)) continue;
-    return warn(std::format("{} names no device of this machine, which has {}", name,
-                            present.empty() ? "none" : listed(present)),
-                {Fault::environment, std::format("`unset {}`, or name one of those", name),
-                 "multi-gpu/rdma-falls-back-to-tcp"});
-  }
-  if (variable("HSA_ENABLE_IPC_MODE_LEGACY") == "1") {
     return warn(
-        "HSA_ENABLE_IPC_MODE_LEGACY=1 stops RCCL from sharing memory on some hosts",
-        {Fault::environment, "`unset HSA_ENABLE_IPC_MODE_LEGACY`", "multi-gpu/rccl-ipc-handle"});
+        std::format("{} names no device of this machine, which has {}", name,
+                    present.empty() ? "none" : listed(present)),
+        {Fault::environment,
+         std::format("`unset {}`{}", name, present.empty() ? "" : ", or name one of those"), id});
   }
   return ok("none conflicts with this machine");
 }
@@ -228,6 +147,13 @@ Outcome check_nccl_settings(Machine& machine) {
 std::optional<std::string> variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+std::string assignment(const std::string& name) {
+  const std::string value = variable(name).value_or("");
+  const bool is_plain = value.size() <= 200 &&
+                        value.find_first_not_of("0123456789abcdefGPU,.-\"' ") == std::string::npos;
+  return name + "=" + (is_plain ? value : "(other text)");
 }
 
 std::string effective_target(const Gpu& gpu) {

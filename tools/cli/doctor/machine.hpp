@@ -110,6 +110,8 @@ struct Machine {
     return std::chrono::ceil<std::chrono::milliseconds>(
         std::chrono::duration<double>(options.timeout_seconds));
   }
+  // A container or a confined job, which may have been given only some of the machine's cards.
+  bool is_tenant() const { return container != Container::none || topology.withheld > 0; }
   // Where installed software comes from.
   Fault software() const { return container == Container::none ? Fault::host : Fault::image; }
 };

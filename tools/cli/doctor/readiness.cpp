@@ -1,4 +1,5 @@
 // Layer 7: what lets a kernel run and still makes training slow, or hang later.
+#include <linux/capability.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
@@ -9,26 +10,32 @@
 #include <format>
 #include <set>
 
+#include "doctor/board.hpp"
 #include "doctor/environment.hpp"
 #include "doctor/machine.hpp"
+#include "support/instinct_cards.hpp"
 
 namespace hipguide::doctor {
 namespace {
 
 constexpr uint64_t least_shared_memory = uint64_t{1} << 30;
-constexpr uint64_t xgmi_link = 11;
-constexpr uint64_t mi300x_id = 0x74a1;
+constexpr uint64_t ample_shared_memory_gib = 64;
 constexpr const char* rdma_devices = "/sys/class/infiniband";
 constexpr const char* rdma_case = "multi-gpu/rdma-falls-back-to-tcp";
 
-std::vector<Card> driven_cards(const Machine& machine) {
-  std::vector<Card> cards = machine.cards;
-  std::erase_if(cards, [](const Card& card) { return card.driver != "amdgpu"; });
-  return cards;
-}
+// One setting, as each way of starting a job spells it.
+struct Spellings {
+  std::string host;  // Apptainer's too, which keeps the host's limits and devices.
+  std::string engine;
+  std::string kubernetes;
+};
 
-Fault launcher(const Machine& machine) {
-  return machine.container == Container::none ? Fault::host : Fault::launch;
+Remedy remedy_here(const Machine& machine, const Spellings& fix, const char* id) {
+  if (machine.container == Container::none || machine.container == Container::apptainer) {
+    return {Fault::host, fix.host, id};
+  }
+  if (machine.container == Container::kubernetes) return {Fault::launch, fix.kubernetes, id};
+  return {Fault::launch, "start the container with " + fix.engine, id};
 }
 
 Outcome check_gpu_count(Machine& machine) {
@@ -40,7 +47,7 @@ Outcome check_gpu_count(Machine& machine) {
   if (wanted != 0 && count != wanted)
     return fail(std::format("{}, not {}", detail, wanted), remedy);
   // These come eight to a board, and clouds split a board in halves.
-  const auto cards = std::ranges::count(machine.cards, mi300x_id, &Card::device_id);
+  const auto cards = std::ranges::count_if(machine.cards, is_mi300x, &Card::device_id);
   if (wanted == 0 && cards > 4 && cards < 8) {
     return warn(std::format("{}; only {} of a board's 8 MI300X are on the bus", detail, cards),
                 remedy);
@@ -48,30 +55,63 @@ Outcome check_gpu_count(Machine& machine) {
   return ok(detail);
 }
 
+Remedy enlarge_shared_memory(const Machine& machine, uint64_t present_bytes) {
+  const uint64_t gib = std::max(ample_shared_memory_gib, 2 * (present_bytes >> 30));
+  return remedy_here(
+      machine,
+      {std::format("`sudo mount -o remount,size={}G /dev/shm`", gib),
+       std::format("`--shm-size {}G`", gib),
+       std::format("mount an emptyDir with `medium: Memory` and `sizeLimit: {}Gi` at /dev/shm",
+                   gib)},
+      "containers/shm-too-small");
+}
+
 Outcome check_shared_memory(Machine& machine) {
-  const Remedy remedy{launcher(machine),
-                      machine.container == Container::none
-                          ? "`sudo mount -o remount,size=64G /dev/shm`"
-                          : "`--shm-size 64G`; on Kubernetes, an emptyDir with medium: Memory",
-                      "containers/shm-too-small"};
   struct statvfs space{};
-  if (statvfs("/dev/shm", &space) != 0) return warn("/dev/shm: " + error_text(errno), remedy);
+  if (statvfs("/dev/shm", &space) != 0) {
+    const std::string cause = error_text(errno);
+    return warn("/dev/shm: " + cause, enlarge_shared_memory(machine, 0));
+  }
   if (space.f_blocks == 0) return ok("/dev/shm has no size limit");
   const uint64_t free_bytes = space.f_bavail * space.f_frsize;
   const std::string detail = std::format("/dev/shm has {} MiB free", free_bytes >> 20);
-  return free_bytes < least_shared_memory ? warn(detail, remedy) : ok(detail);
+  if (free_bytes >= least_shared_memory) return ok(detail);
+  Remedy remedy = enlarge_shared_memory(machine, space.f_blocks * space.f_frsize);
+  if (space.f_bavail < space.f_blocks / 2) {
+    remedy.fix = "look in `ls -lS /dev/shm` for files that ended jobs left, or " + remedy.fix;
+  }
+  return warn(detail, remedy);
+}
+
+// Pods are given this capability, since Kubernetes has no setting for the limit.
+bool has_ipc_lock(const Machine& machine) {
+  constexpr std::string_view key = "CapEff:";
+  for (const std::string& line : split_lines(machine.system.read("/proc/self/status").text)) {
+    if (!line.starts_with(key)) continue;
+    return (parse_number("0x" + trim(line.substr(key.size()))).value_or(0) >> CAP_IPC_LOCK & 1) !=
+           0;
+  }
+  return false;
 }
 
 Outcome check_memlock(Machine& machine) {
   rlimit limit{};
   getrlimit(RLIMIT_MEMLOCK, &limit);
   if (limit.rlim_cur == RLIM_INFINITY) return ok("locked memory is unlimited");
+  if (has_ipc_lock(machine)) return ok("CAP_IPC_LOCK lifts the limit on locked memory");
   const std::string detail =
       std::format("locked memory is limited to {} KiB", limit.rlim_cur >> 10);
   if (machine.system.list(rdma_devices).empty()) return ok(detail + ", which only RDMA would mind");
-  return warn(
-      detail + ", and RDMA pins its buffers",
-      {launcher(machine), "`ulimit -l unlimited`; for Docker, `--ulimit memlock=-1`", rdma_case});
+  const Remedy raise_hard_limit = remedy_here(
+      machine,
+      {"put `* - memlock unlimited` in /etc/security/limits.conf and log in again; under Slurm, "
+       "also `LimitMEMLOCK=infinity` in slurmd's unit",
+       "`--ulimit memlock=-1`", "add IPC_LOCK to the container's securityContext.capabilities"},
+      rdma_case);
+  return warn(detail + ", and RDMA pins its buffers",
+              limit.rlim_max == RLIM_INFINITY
+                  ? Remedy{Fault::launch, "`ulimit -l unlimited`", rdma_case}
+                  : raise_hard_limit);
 }
 
 Outcome check_numa_calls(Machine& machine) {
@@ -80,7 +120,11 @@ Outcome check_numa_calls(Machine& machine) {
   };
   if (error_in_child(ask_policy, machine.timeout()) != EPERM) return ok("no filter forbids them");
   return warn("a seccomp filter forbids the calls that place memory on a NUMA node",
-              {Fault::launch, "`--cap-add SYS_NICE`", "containers/seccomp-numa"});
+              remedy_here(machine,
+                          {"allow get_mempolicy, set_mempolicy and mbind in the job's sandbox",
+                           "`--cap-add SYS_NICE`",
+                           "add SYS_NICE to the container's securityContext.capabilities"},
+                          "containers/seccomp-numa"));
 }
 
 Outcome check_numa_balancing(Machine& machine) {
@@ -89,65 +133,6 @@ Outcome check_numa_balancing(Machine& machine) {
   return warn(parse_number(setting.text) ? "NUMA balancing is on, and moves pages that GPUs use"
                                          : "cannot tell whether NUMA balancing is on",
               {Fault::host, "`sudo sysctl kernel.numa_balancing=0`", "tuning/numa-balancing"});
-}
-
-Outcome check_iommu(Machine& machine) {
-  if (driven_cards(machine).size() < 2) return std::nullopt;
-  for (const std::string& word : split(machine.system.read("/proc/cmdline").text, ' ')) {
-    if (word == "iommu=pt" || word == "iommu.passthrough=1" || word.ends_with("iommu=off")) {
-      return ok("the kernel was booted with " + word);
-    }
-  }
-  // A guest without an IOMMU of its own translates nothing.
-  if (machine.system.exists("/sys/class/iommu") &&
-      machine.system.list("/sys/class/iommu").empty()) {
-    return ok("this machine has no IOMMU");
-  }
-  return warn("iommu=pt is not on the kernel's command line, so copies between GPUs may hang",
-              {Fault::host, "add iommu=pt to GRUB_CMDLINE_LINUX, `sudo update-grub`, and reboot",
-               "multi-gpu/rccl-iommu-hang"});
-}
-
-Outcome check_partitions(Machine& machine) {
-  std::set<std::string> modes;
-  for (const Card& card : driven_cards(machine)) {
-    const Reading compute = machine.system.read(card.folder() + "/current_compute_partition");
-    const Reading memory = machine.system.read(card.folder() + "/current_memory_partition");
-    if (compute.error == ENOENT || compute.error == ENOTSUP) continue;
-    const std::string mode = compute.text.empty() ? "unreadable" : compute.text;
-    modes.insert(printable(mode + (memory.error == 0 ? "/" + memory.text : ""), 40));
-  }
-  if (modes.empty()) return std::nullopt;
-  const std::string mode = machine.facts["partitions"] = join({modes.begin(), modes.end()}, ", ");
-  if (mode == "SPX/NPS1" || mode == "SPX") return ok("whole cards (" + mode + ")");
-  return warn("the partition mode is " + mode + ", so a GPU may be only a part of a card",
-              {Fault::host, "for whole cards, `sudo amd-smi set --gpu all --compute-partition SPX`",
-               "machine/partition-mode"});
-}
-
-Outcome check_xgmi(Machine& machine) {
-  // On these boards every card has a link to every other.
-  std::vector<Gpu> gpus = machine.usable;
-  std::erase_if(gpus,
-                [](const Gpu& gpu) { return gpu.target != "gfx942" && gpu.target != "gfx950"; });
-  if (gpus.size() < 2) return std::nullopt;
-  Strings lacking;
-  for (const Gpu& gpu : gpus) {
-    std::set<std::string> peers{gpu.node};
-    const std::string links = gpu.folder() + "/io_links/";
-    for (const std::string& name : machine.system.list(links)) {
-      Properties link = machine.system.properties(links + name + "/properties");
-      if (link["type"] == xgmi_link) peers.insert(std::to_string(link["node_to"]));
-    }
-    const auto unlinked =
-        std::ranges::count_if(gpus, [&](const Gpu& peer) { return !peers.contains(peer.node); });
-    if (unlinked > 0) lacking.push_back(gpu.address + " lacks " + counted(unlinked, "link"));
-  }
-  if (lacking.empty())
-    return ok("every GPU is linked to the other " + std::to_string(gpus.size() - 1));
-  return warn(
-      listed(lacking) + ", so collectives take PCIe",
-      {Fault::host, "check `amd-smi xgmi`; a link that stays down is a hardware fault", ""});
 }
 
 // RCCL's own rule, from its validHsaScratchEnvSetting().
@@ -169,14 +154,17 @@ Outcome check_firmware(Machine& machine) {
   const std::string detail = "firmware " + machine.facts["firmware"];
   if (variable("HSA_NO_SCRATCH_RECLAIM") == "1")
     return ok(detail + ", with HSA_NO_SCRATCH_RECLAIM=1");
-  Remedy remedy{Fault::host, "`export HSA_NO_SCRATCH_RECLAIM=1`, or update it",
+  Remedy remedy{Fault::host,
+                "`export HSA_NO_SCRATCH_RECLAIM=1`, as AMD's recipes for training on MI300X do",
                 "multi-gpu/rccl-scratch-firmware"};
   if (!too_old.empty()) return warn(too_old, remedy);
   if (machine.probe.version != 0 && machine.probe.version < least_runtime) {
     remedy.fault = machine.software();
     return warn("this HIP runtime is too old for RCCL to reclaim scratch memory", remedy);
   }
-  return ok(detail + " is new enough for RCCL");
+  const bool has_gfx942 = std::ranges::count(machine.visible, "gfx942", &Gpu::target) != 0;
+  return ok(detail + " is new enough for RCCL" +
+            (has_gfx942 ? "; for training, AMD still advises HSA_NO_SCRATCH_RECLAIM=1" : ""));
 }
 
 Outcome check_rdma(Machine& machine) {
@@ -193,15 +181,16 @@ Outcome check_rdma(Machine& machine) {
   if (active == 0)
     return warn(detail, {Fault::host, "check `rdma link`, and the cables", rdma_case});
   if (machine.system.list("/dev/infiniband").empty()) {
-    return warn(
-        detail + ", but nothing in /dev/infiniband",
-        {launcher(machine),
-         "`sudo modprobe ib_uverbs`; for a container, `--device /dev/infiniband`", rdma_case});
+    return warn(detail + ", but nothing in /dev/infiniband, which a job on several nodes needs",
+                remedy_here(machine,
+                            {"`sudo modprobe ib_uverbs`", "`--device /dev/infiniband`",
+                             "request the cluster's RDMA resource in the container's limits"},
+                            rdma_case));
   }
   return ok(detail);
 }
 
-Outcome check_debug_switches(Machine& /*machine*/) {
+Outcome check_debug_switches(Machine& machine) {
   constexpr std::array switches{"AMD_SERIALIZE_KERNEL",
                                 "AMD_SERIALIZE_COPY",
                                 "HIP_LAUNCH_BLOCKING",
@@ -217,10 +206,13 @@ Outcome check_debug_switches(Machine& /*machine*/) {
     const std::string value = environment_variable(name);
     if (!value.empty() && value != "0") on.emplace_back(name);
   }
+  if (machine.system.list(rdma_devices).empty()) std::erase(on, "NCCL_IB_DISABLE");
   if (on.empty()) return ok("none is on");
-  return warn("left on: " + join(on, ", "),
-              {Fault::environment, "`unset " + join(on, " ") + "` before timing or training",
-               "profiling/debug-switches-left-on"});
+  return warn(
+      "left on: " + join(on, ", "),
+      {Fault::environment,
+       "`unset " + join(on, " ") + "` before timing or training, unless the cluster's owner set it",
+       "profiling/debug-switches-left-on"});
 }
 
 Outcome check_fp8(Machine& machine) {
@@ -244,6 +236,7 @@ Rules readiness_rules() {
           {"numa-calls", check_numa_calls},
           {"numa-balancing", check_numa_balancing},
           {"iommu", check_iommu},
+          {"pcie-atomics", check_atomics},
           {"partitions", check_partitions},
           {"xgmi", check_xgmi},
           {"firmware", check_firmware},

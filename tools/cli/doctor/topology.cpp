@@ -23,7 +23,8 @@ Gpu describe(const std::string& node, Properties& properties) {
       .uuid = std::format("GPU-{:016x}", properties["unique_id"]),
       .render_node = "/dev/dri/renderD" + std::to_string(properties["drm_render_minor"]),
       .compute_units = properties["simd_count"] / std::max<uint64_t>(properties["simd_per_cu"], 1),
-      .firmware = properties["fw_version"]};
+      .firmware = properties["fw_version"],
+      .device_id = properties["device_id"]};
 }
 
 }  // namespace
@@ -46,6 +47,17 @@ Topology read_topology(const System& system) {
     }
   }
   return topology;
+}
+
+std::set<std::string> read_cpu_nodes(const System& system) {
+  std::set<std::string> nodes;
+  for (const std::string& node : system.list(topology_nodes)) {
+    Properties properties =
+        system.properties(std::format("{}/{}/properties", topology_nodes, node));
+    if (!properties.contains("simd_count") || properties["simd_count"] > 0) break;
+    nodes.insert(node);
+  }
+  return nodes;
 }
 
 std::string target_name(uint64_t major, uint64_t minor, uint64_t stepping) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Gpu {
   std::string render_node;
   uint64_t compute_units = 0;
   uint64_t firmware = 0;
+  uint64_t device_id = 0;
+  // The N of the runtime's "node-N", which counts only the nodes that this process can open.
+  size_t runtime_node = 0;
 
   std::string folder() const { return topology_nodes + ("/" + node); }
 };
@@ -31,6 +35,8 @@ struct Topology {
 };
 
 Topology read_topology(const System& system);
+// They come before every GPU's.
+std::set<std::string> read_cpu_nodes(const System& system);
 
 std::string target_name(uint64_t major, uint64_t minor, uint64_t stepping);
 bool is_instinct(const std::string& target);

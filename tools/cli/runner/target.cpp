@@ -4,17 +4,14 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <array>
 #include <system_error>
 
 #include "hipguide/sim/staging.hpp"
 #include "support/error.hpp"
+#include "support/instinct_cards.hpp"
 
 namespace hipguide {
 namespace {
-
-// The card itself, and its virtual function.
-constexpr std::array mi300x_device_ids{0x74a1, 0x74b5};
 
 bool file_matches(const fs::path& path, const char* pattern, int* number = nullptr) {
   try {
@@ -34,7 +31,7 @@ bool any_entry(const fs::path& folder, Predicate predicate) {
 
 bool names_mi300x(const fs::path& path, const char* pattern) {
   int id = 0;
-  return file_matches(path, pattern, &id) && std::ranges::count(mi300x_device_ids, id) != 0;
+  return file_matches(path, pattern, &id) && is_mi300x(id);
 }
 
 bool is_on_the_bus(const fs::path& system) {
