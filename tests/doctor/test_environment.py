@@ -105,12 +105,12 @@ def test_the_fix_of_a_list_of_targets_keeps_a_list(eight_cards):
 
 
 @pytest.mark.parametrize("env", [{}, masks(ROCR="1,0"), masks(HIP="1,0"), masks(CUDA="0,1")])
-def test_the_fix_for_an_integrated_gpu_counts_as_hip_does(tmp_path, env):
+def test_the_fix_for_an_integrated_gpu_replaces_every_mask(tmp_path, env):
     root = copy_box(PROJECT / "snippets/machine/igpu-enumerated/with-igpu.toml", tmp_path / "root")
     variables, report = after_fix(root, "mixed-targets", env)
     assert report.findings == {}
     assert report["visible-devices"]["detail"].endswith("are 0=0000:26:00 (node-2, renderD136)")
-    assert variables.get("ROCR_VISIBLE_DEVICES") == env.get("ROCR_VISIBLE_DEVICES")
+    assert variables.items() >= masks(ROCR="1", HIP="0").items()
 
 
 @pytest.mark.parametrize(("env", "status"), [(masks(ROCR="3"), "warn"), (masks(HIP="3"), "ok")])

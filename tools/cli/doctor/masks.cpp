@@ -126,16 +126,21 @@ Outcome check_mixed_targets(Machine& machine) {
   if (targets.size() < 2) return std::nullopt;
   const std::string& largest =
       std::ranges::max_element(machine.visible, {}, &Gpu::compute_units)->target;
-  std::vector<Gpu> offered = machine.usable;
-  if (variable(rocr_mask)) apply_mask(rocr_mask, Reader::rocr, offered);
   Strings keep;
+  Strings renumbered;
   for (const Gpu& gpu : machine.visible) {
-    const auto index = std::ranges::find(offered, gpu.node, &Gpu::node) - offered.begin();
-    if (gpu.target == largest) keep.push_back(std::to_string(index));
+    if (gpu.target != largest) continue;
+    const auto found = std::ranges::find(machine.usable, gpu.node, &Gpu::node);
+    renumbered.push_back(std::to_string(keep.size()));
+    keep.push_back(std::to_string(found - machine.usable.begin()));
   }
+  // HIP's mask alone would leave the lower runtime using the other GPU, and Ray refuses ROCr's
+  // alone.
+  std::string fix = std::format("export {}={} {}={}", rocr_mask, join(keep, ","), hip_mask,
+                                join(renumbered, ","));
+  if (variable(cuda_mask)) fix += std::format(" {}={}", cuda_mask, join(renumbered, ","));
   return warn("programs see " + listed(targets) + ", and need code for each",
-              {Fault::environment, std::format("`export {}={}`", upper_mask(), join(keep, ",")),
-               "machine/igpu-enumerated"});
+              {Fault::environment, "`" + fix + "`", "machine/igpu-enumerated"});
 }
 
 }  // namespace hipguide::doctor
