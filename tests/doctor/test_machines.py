@@ -285,14 +285,20 @@ def test_rdma_needs_a_link_a_device_and_locked_memory(tmp_path, files, status):
     assert (report["rdma"]["status"], report["memlock"]["status"]) == (status, "warn")
 
 
-@pytest.mark.parametrize(("size", "status"), [("64m", "warn"), ("2g", "ok")])
-def test_shared_memory_is_measured(tmp_path, size, status):
+@pytest.mark.parametrize(
+    ("size", "used", "fix"),
+    [("64m", "1M", "`sudo mount"), ("64m", "40M", "look in"), ("2g", "1M", "")],
+)
+def test_shared_memory_is_measured(size, used, fix):
     launcher = (sys.executable, PROJECT / "snippets/containers/shm-too-small/with_shm.py", size)
+    doctor = f"{HIPGUIDE} sim -- {HIPGUIDE} doctor --json --no-kernel"
     # Outside the simulator, whose processes are not dumpable and so cannot write a uid_map.
-    result = run(*launcher, HIPGUIDE, "sim", "--", HIPGUIDE, "doctor", "--json", "--no-kernel")
+    result = run(*launcher, "sh", "-c", f"fallocate -l {used} /dev/shm/batch && exec {doctor}")
     if result.stderr.startswith(("unshare:", "mount:")):
         pytest.skip(f"no private /dev/shm: {result.stderr}")
-    assert Report(result)["shared-memory"]["status"] == status
+    check = Report(result)["shared-memory"]
+    assert check["status"] == ("warn" if fix else "ok")
+    assert check["fix"].startswith(fix)
 
 
 def test_a_seccomp_filter_is_noticed(tmp_path):
