@@ -45,7 +45,10 @@ def test_a_torch_that_names_gfx942_and_has_no_kernels_for_it(site, launch):
     check = report["torch-kernel"]
     assert "0 of 1 GPU; GPU 0: RuntimeError: HIP error: " in check["detail"]
     assert "debugging" not in check["detail"]
-    assert check["fix"].startswith("`pip install 'torch[device-gfx942]==2.13.0+rocm10.0.0'`")
+    assert "`pip install 'torch[device-gfx942]==2.13.0+rocm10.0.0'`" in check["fix"]
+    assert check["id"] == "dependencies/device-wheel-missing"
+    # ROCm 6 says only "invalid argument".
+    assert check["fix"].startswith("`pip") == ("kernel image" in check["detail"])
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ Outcome check_device_wheels(Machine& machine) {
   return Finding{lacking == Strings{"torchvision"} ? Status::warn : Status::fail,
                  std::format("no kernels for {} are installed for {}",
                              targets.empty() ? "any GPU" : listed(targets), listed(lacking)),
-                 {machine.software(), join(commands, "; "), "dependencies/arch-not-in-binary"}};
+                 {machine.software(), join(commands, "; "), "dependencies/device-wheel-missing"}};
 }
 
 bool is_nvidia_only(const Package& package) {

@@ -19,19 +19,21 @@ bool covers(const std::string& entry, const std::string& target) {
 }
 
 Remedy get_kernels(const Machine& machine, const std::string& target) {
-  const bool is_split = std::ranges::count(machine.python->split_packages, "torch") != 0;
+  if (std::ranges::count(machine.python->split_packages, "torch") != 0) {
+    return {machine.software(), install_kernels(machine, "torch"),
+            "dependencies/device-wheel-missing"};
+  }
   return {machine.software(),
-          is_split ? install_kernels(machine, "torch")
-                   : std::format("install a wheel that has it, such as AMD's `torch[device-{0}]` "
-                                 "for ROCm 10, or build with PYTORCH_ROCM_ARCH={0}",
-                                 target),
+          std::format("install a wheel that has it, such as AMD's `torch[device-{0}]` for ROCm 10, "
+                      "or build with PYTORCH_ROCM_ARCH={0}",
+                      target),
           "dependencies/arch-not-in-binary"};
 }
 
 // HIP's messages and names for code that is not there. They differ from release to release.
 bool says_code_is_missing(const std::string& error) {
   static const RE2 message(
-      "kernel image|invalid (device function|kernel file)|"
+      "kernel image|invalid (device function|kernel file)|shared object initialization failed|"
       "hipError(InvalidImage|InvalidKernelFile|InvalidDeviceFunction|NoBinaryForGpu)");
   return RE2::PartialMatch(error, message);
 }
