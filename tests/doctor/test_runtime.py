@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from doctor.harness import HIPGUIDE, Report, examine, on_box, run, write_box
+from doctor.harness import HIPGUIDE, NODES, Report, examine, on_box, run, write_box
 from doctor.layouts import lane_runtime
 
 PROBE = Path(HIPGUIDE).with_name("hipguide-probe")
@@ -78,6 +78,16 @@ def test_masks_are_read_as_the_runtime_reads_them(three_cards, masks):
     assert predicted.json["facts"]["visible_gpus"] == str(len(actual))
     if predicted["visible-devices"]["status"] == "ok":
         assert re.findall(r"\d=(\S+) \(", predicted["visible-devices"]["detail"]) == actual
+
+
+@pytest.mark.parametrize(("files", "status"), [({}, "fail"), ({"/.dockerenv": ""}, "warn")])
+def test_a_card_that_the_driver_does_not_list_fails_only_the_host(tmp_path, files, status):
+    box = write_box(tmp_path, "mi300x-8", f'remove = ["{NODES}/8"]', files)
+    topology = examine(box)["topology"]
+    assert (topology["status"], topology["detail"]) == (
+        status,
+        "the driver lists 7 GPUs for 8 cards",
+    )
 
 
 def test_the_helper_needs_only_glibc_2_34():

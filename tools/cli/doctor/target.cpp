@@ -20,7 +20,9 @@ Outcome check_topology(Machine& machine) {
     return card.is_accelerator && card.driver == "amdgpu";
   });
   if (gpus.size() + withheld < accelerators) {
-    return fail(detail + " for " + counted(accelerators, "card") + odd, remedy);
+    // The missing one may be another job's.
+    return Finding{machine.is_tenant() ? Status::warn : Status::fail,
+                   detail + " for " + counted(accelerators, "card") + odd, remedy};
   }
   return odd.empty() ? ok(detail) : warn(detail + odd, remedy);
 }
