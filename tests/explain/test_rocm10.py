@@ -13,6 +13,7 @@ NO_HIPSPARSE = "ImportError: libhipsparse.so.4: cannot open shared object file: 
     [
         ("CUDA error: device kernel image is invalid\n", "device-wheel-missing"),
         ("CUDA error: invalid kernel file\n", "device-wheel-missing"),
+        ("hipErrorInvalidImage\n", "device-wheel-missing"),
         (HIP_HINT, "device-wheel-missing"),
         (f"torch 2.13.0+rocm10.0.0, AMD Instinct MI300X\n{INVALID_IMAGE}", "device-wheel-missing"),
         (f"torch 2.12.0+rocm7.14.0\n{INVALID_IMAGE}{HIP_HINT}", "device-wheel-missing"),
