@@ -1,4 +1,6 @@
-add_pytest(doctor.runtime test_runtime.py rocm)
+foreach(part runtime installs launches)
+  add_pytest(doctor.${part} test_${part}.py rocm)
+endforeach()
 foreach(part machines environment python reports compare recipes)
   add_pytest(doctor.${part} test_${part}.py)
 endforeach()

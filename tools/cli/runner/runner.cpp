@@ -244,6 +244,8 @@ CommandRun Runner::run_command(const Job& job, Stage stage, const std::string& c
                   .folder = folder,
                   .limits = limits_};
   process.environment["HOME"] = process.environment["TMPDIR"] = scratch.path();
+  // A step that uses git must not find the checkout above its folder.
+  process.environment["GIT_CEILING_DIRECTORIES"] = folder.parent_path();
   // HIP compiles its own copy kernels at start-up, which is most of a short run.
   if (reuse_results_) process.environment["AMD_COMGR_CACHE_DIR"] = work_folder() / ".comgr";
   if (stage == Stage::device) {

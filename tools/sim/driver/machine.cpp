@@ -1,6 +1,8 @@
 #include "machine.hpp"
 
+#include <cerrno>
 #include <fstream>
+#include <system_error>
 #include <string>
 
 #include "code_objects.hpp"
@@ -46,7 +48,7 @@ gpu::Host Machine::host() {
 void Machine::save_stats() {
   const std::scoped_lock lock(stats_mutex_);
   if (std::ofstream(settings.stats_json_path) << chip_.stats_json() << std::flush) return;
-  say("cannot write " + settings.stats_json_path);
+  say("cannot write " + settings.stats_json_path + ": " + std::generic_category().message(errno));
   end_program(sim::exit_cannot_run);
 }
 
