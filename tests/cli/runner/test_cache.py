@@ -40,7 +40,7 @@ def test_a_changed_toolchain_header_runs_everything_again(project, tmp_path):
     hipcc = tmp_path / "rocm/bin/hipcc"
     hipcc.write_text(f'#!/bin/sh\nexec {Path(shutil.which("hipcc"))} "$@"\n')
     hipcc.chmod(0o755)
-    header = tmp_path / "rocm/include/library/library.h"
+    header = tmp_path / "rocm/include/hip/library.h"
     header.parent.mkdir(parents=True)
     header.write_text("// One.")
     project.environment["PATH"] = f"{hipcc.parent}:{project.environment['PATH']}"

@@ -42,8 +42,8 @@ std::vector<fs::path> with_cores(const fs::path& folder) {
   if (folder.empty()) return {};
   std::vector<fs::path> found;
   std::error_code missing;
-  for (const fs::path path : fs::directory_iterator(folder, missing)) {
-    if (path.filename().string().starts_with("core-")) found.push_back(path);
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (entry.path().filename().string().starts_with("core-")) found.push_back(entry);
   }
   std::ranges::sort(found, [](const fs::path& left, const fs::path& right) {
     return strverscmp(left.c_str(), right.c_str()) > 0;

@@ -2,8 +2,8 @@
 
 #include <cerrno>
 #include <fstream>
-#include <system_error>
 #include <string>
+#include <system_error>
 
 #include "code_objects.hpp"
 #include "process.hpp"
