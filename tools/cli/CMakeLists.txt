@@ -29,6 +29,9 @@ target_link_libraries(hipguide_cli PUBLIC
 option(HIPGUIDE_STATIC "Link hipguide statically, so that it runs anywhere" ON)
 if(HIPGUIDE_STATIC)
   target_link_options(hipguide_cli INTERFACE -static)
+else()
+  # Only the static libstdc++ has the demangler that binary/kernels.cpp calls.
+  target_link_options(hipguide_cli INTERFACE -static-libstdc++)
 endif()
 
 # doctor carries its two helpers inside the binary. ccache does not see what the assembler includes.
