@@ -67,7 +67,8 @@ def test_markdown_holds_no_names_secrets_or_markup(tmp_path):
     python = tmp_path / "projectx" / "python3"
     python.parent.mkdir()
     python.write_text(
-        '#!/bin/sh\necho "$USER@$(uname -n) $HF_TOKEN rack9 /home/bob/venv \\` | <b>" >&2; exit 1\n'
+        '#!/bin/sh\necho "$USER@$(uname -n) $HF_TOKEN rack9 /home/bob/venv \\` | <b>'
+        ' [/data/bob/a.so] https://bob:hunter2@rack9.example/x 10.1.2.3" >&2; exit 1\n'
     )
     python.chmod(0o755)
     env = {"USER": "alice", "HF_TOKEN": "hf_abcdef123", "HIP_VISIBLE_DEVICES": "0,hunter2"}
@@ -77,5 +78,7 @@ def test_markdown_holds_no_names_secrets_or_markup(tmp_path):
         assert private not in text
     assert not re.search(rf"\b{re.escape(socket.gethostname())}\b", text)
     assert "`` cannot examine .../python3: " in text
-    assert "USER@HOST SECRET HOST ... ` \\| <b> ``" in text
+    assert (
+        "USER@HOST SECRET HOST ... ` \\| <b> [.../a.so] https://SECRET@HOST/... ADDRESS ``" in text
+    )
     assert "/dev/kfd opens" in text

@@ -6,9 +6,9 @@
 #include <array>
 #include <utility>
 
-#include "doctor/redact.hpp"
 #include "explain/log_reader.hpp"
 #include "support/error.hpp"
+#include "support/redact.hpp"
 
 namespace hipguide {
 namespace {
@@ -37,20 +37,13 @@ Strength strength_of(std::string_view line) {
   return RE2::PartialMatch(text, complaint) ? Strength::complaint : Strength::none;
 }
 
-// A log may come from another machine, whose names the Redactor does not know.
-std::string without_private_parts(std::string line) {
-  const auto replace = [&](const char* pattern, const char* stand_in) {
-    RE2::GlobalReplace(&line, RE2(pattern, RE2::Latin1), stand_in);
-  };
-  replace(R"((?:\xE0[\x80-\x9F]|\xED[\xA0-\xBF]|\xF0[\x80-\x8F].|\xF4[\x90-\xBF].).)", "");
-  replace(R"(\b[A-Za-z]:\\(?:[^\\:'"]*\\)+[^\s\\:'"]*)", "...");
-  replace(R"(^\S+:\d+(?::\d+)?: )", "");
-  replace(R"((['"])/(?:home|Users)/[^'"]*)", "\\1...");
-  replace(R"(\b[\w.-]+@[a-z][\w.-]*)", "USER@HOST");
-  replace(R"(\b\w+://[^\s'"]+)", "...");
-  line = doctor::Redactor("")(line);
-  replace(R"((?:~|/home|/Users|/root)/[^\s'"`():,;\]]*)", "...");
-  replace(R"(((?:^| )-[IL]|[\[`<,;])/[^\s'"`():,;\]>]+)", "\\1...");
+// Without the place in a source file, and without bytes that TOML refuses.
+std::string quotable(std::string line) {
+  static const RE2 invalid(
+      R"((?:\xE0[\x80-\x9F]|\xED[\xA0-\xBF]|\xF0[\x80-\x8F].|\xF4[\x90-\xBF].).)", RE2::Latin1);
+  static const RE2 place(R"(^\S+:\d+(?::\d+)?: )");
+  RE2::GlobalReplace(&line, invalid, "...");
+  RE2::Replace(&line, place, "");
   return line;
 }
 
@@ -72,13 +65,12 @@ std::string message_of(std::string quote) {
   return shortened(quote, longest_title);
 }
 
-std::string generalised(const std::string& message) {
+// A stretch of the message that holds no stand-in.
+std::string pattern_of(const std::string& message) {
   static const std::array<std::pair<RE2, const char*>, 6> varying{
-      {std::pair{R"((?:\.\.\.(?:/[^\s'"():,;]*)?|/[\w.-]+/[^\s'"():,;]*|(?:USER|HOST|SECRET)\b))",
-                 ".*"},
-       std::pair{R"(0x[[:xdigit:]]+\b)", R"(0x\w+)"}, std::pair{R"(gfx\d\w*)", R"(gfx\w+)"},
-       std::pair{R"(_Z\w+)", R"(\w+)"}, std::pair{R"(\d+(?:\.\d+)+)", R"([\d.]+)"},
-       std::pair{R"(\d+\b)", R"(\d+)"}}};
+      {std::pair{R"(/[\w.-]+/[^\s'"():,;]*)", ".*"}, std::pair{R"(0x[[:xdigit:]]+\b)", R"(0x\w+)"},
+       std::pair{R"(gfx\d\w*)", R"(gfx\w+)"}, std::pair{R"(_Z\w+)", R"(\w+)"},
+       std::pair{R"(\d+(?:\.\d+)+)", R"([\d.]+)"}, std::pair{R"(\d+\b)", R"(\d+)"}}};
   static const RE2 word(R"((\w+|.))");
   static const RE2 special(R"([\\^$.|?*+()\[\]{}])");
   std::string pattern;
@@ -95,6 +87,16 @@ std::string generalised(const std::string& message) {
       break;
     }
   }
+  return pattern;
+}
+
+std::string generalised(std::string message) {
+  static const RE2 stand_in(
+      join({R"(\.\.\./[^\s'"`():,;\]]*|(?:(?:)", Redactor::stand_ins, R"()[@/?]?)+)"}, ""));
+  RE2::GlobalReplace(&message, stand_in, "\n");
+  Strings parts = split_lines(message);
+  for (std::string& part : parts) part = pattern_of(part);
+  std::string pattern = join(parts, ".*");
   static const RE2 loose_ends(R"(^(?:\.\*[: ]*)+|(?:[: ]*\.\*)+$)");
   RE2::GlobalReplace(&pattern, loose_ends, "");
   return pattern;
@@ -106,7 +108,9 @@ ErrorLine find_error_line(const std::string& log) {
   std::string line;
   Strength best = Strength::none;
   size_t lines = 0;
+  Redactor redact;
   read_log(log, [&](const LogLine& next) {
+    redact.learn(next.text);
     if (++lines == 1) line = next.text;  // A log of one line needs no choosing.
     if (best == Strength::error) return;
     if (const Strength strength = strength_of(next.text); strength > best) {
@@ -115,9 +119,14 @@ ErrorLine find_error_line(const std::string& log) {
     }
   });
   if (lines > 1 && best == Strength::none) line.clear();
-  const std::string quote = shortened(without_private_parts(line), longest_quote);
+  const std::string quote = shortened(redact(quotable(line)), longest_quote);
   const std::string message = message_of(quote);
-  const std::string signature = generalised(message);
+  std::string signature = generalised(message);
+  // A cut may have gone through a stand-in, or through a number.
+  for (std::string start = message; !RE2::PartialMatch(line, signature);) {
+    start = shortened(start, start.size() - 1);
+    signature = generalised(start);
+  }
   if (!RE2::PartialMatch(signature, "[A-Za-z]{3}")) {
     throw InputError(plain_text(log) +
                      ": no line reads like an error. Give --from-log that line alone");

@@ -6,7 +6,7 @@
 namespace hipguide {
 
 struct ErrorLine {
-  std::string quote;      // The line, without private folders or names.
+  std::string quote;      // The line, redacted.
   std::string title;      // Its message.
   std::string signature;  // A pattern for the message, whatever its paths, numbers and target.
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "doctor/redact.hpp"
+#include "support/redact.hpp"
 
 namespace hipguide::doctor {
 namespace {
@@ -83,7 +83,8 @@ std::string as_text(const Report& report, bool findings_only) {
 }
 
 std::string as_markdown(const Report& report) {
-  const Redactor redact(report.node);
+  Redactor redact(report.node);
+  for (const Check& check : report.checks) redact.learn(check.finding.detail);
   std::string text = "## hipguide doctor\n\n" + conclusion(report) + "\n\n";
   if (report.staged) text += std::string(staged_note) + "\n\n";
   if (!report.not_checked.empty())

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-
-#include "doctor/redact.hpp"
 #include "runner/gpu.hpp"
 #include "runner/judge.hpp"
 
@@ -17,11 +14,8 @@ class Recorder {
   bool record(const Case& entry, const Result& result) const;
 
  private:
-  std::string without_identities(std::string text) const;
-
   fs::path root_;
   Gpu gpu_;
-  doctor::Redactor redact_names_;
 };
 
 }  // namespace hipguide
