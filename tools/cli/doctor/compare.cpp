@@ -7,8 +7,8 @@
 #include <set>
 
 #include "doctor/stored_report.hpp"
-#include "doctor/system.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/json.hpp"
 
 namespace hipguide::doctor {
@@ -19,6 +19,7 @@ constexpr const char* absent = "(absent)";
 
 struct Cluster {
   std::vector<Report> reports;
+  Strings files;  // Where each report came from.
   Strings unreadable;
 };
 
@@ -49,36 +50,53 @@ void add_file(Cluster& cluster, const fs::path& path) {
          .checks = {{Layer::devices, "report", fail("the node wrote nothing", {})}}});
     return;
   }
+  StoredReports stored = parse_reports(text);
+  for (Report& report : stored.reports) {
+    if (report.node.empty()) report.node = printable(path.stem().string());
+    cluster.reports.push_back(std::move(report));
+  }
+  for (const std::string& loss : stored.losses) {
+    cluster.unreadable.push_back(printable(path.string() + ": " + loss));
+  }
+}
+
+void add_path(Cluster& cluster, const fs::path& path, bool follows_links) {
   try {
-    for (Report& report : parse_reports(text)) {
-      if (report.node.empty()) report.node = printable(path.stem().string());
-      cluster.reports.push_back(std::move(report));
+    if (fs::is_directory(follows_links ? fs::status(path) : fs::symlink_status(path))) {
+      const std::set<fs::path> entries{fs::directory_iterator(path), fs::directory_iterator()};
+      for (const fs::path& entry : entries) {
+        if (!entry.filename().string().starts_with('.')) add_path(cluster, entry, false);
+      }
+      if (entries.empty()) throw InputError(path.string() + ": the folder is empty");
+    } else {
+      add_file(cluster, path);
     }
   } catch (const InputError& error) {
-    cluster.unreadable.push_back(printable(path.string() + ": " + error.what()));
+    cluster.unreadable.push_back(printable(error.what()));
+  } catch (const fs::filesystem_error& error) {
+    cluster.unreadable.push_back(printable(path.string() + ": " + error.code().message()));
+  }
+  cluster.files.resize(cluster.reports.size(), printable(path.filename().string()));
+}
+
+// Containers often share one host name.
+void tell_nodes_apart(Cluster& cluster) {
+  for (const bool by_file : {true, false}) {
+    std::map<std::string, size_t> uses;
+    for (const Report& report : cluster.reports) ++uses[report.node];
+    std::map<std::string, size_t> seen;
+    for (size_t index = 0; index < cluster.reports.size(); ++index) {
+      std::string& node = cluster.reports[index].node;
+      if (uses[node] == 1) continue;
+      node += by_file ? " (" + cluster.files[index] + ")" : " #" + std::to_string(++seen[node]);
+    }
   }
 }
 
 Cluster read_cluster(const Strings& paths) {
   Cluster cluster;
-  Strings files;  // Where each report came from.
-  const auto add = [&](const fs::path& path) {
-    add_file(cluster, path);
-    files.resize(cluster.reports.size(), printable(path.filename().string()));
-  };
-  for (const fs::path path : paths) {
-    if (!fs::is_directory(path)) add(path);
-    for (const std::string& name : names_in(path)) {
-      if (!name.starts_with('.') && fs::is_regular_file(path / name)) add(path / name);
-    }
-  }
-  // Containers often share one host name.
-  std::map<std::string, size_t> uses;
-  for (const Report& report : cluster.reports) ++uses[report.node];
-  for (size_t index = 0; index < files.size(); ++index) {
-    std::string& node = cluster.reports[index].node;
-    if (uses[node] > 1) node += " (" + files[index] + ")";
-  }
+  for (const std::string& path : paths) add_path(cluster, path, true);
+  tell_nodes_apart(cluster);
   return cluster;
 }
 
@@ -92,7 +110,8 @@ std::map<std::string, Observation> observations_of(const Report& report) {
   for (const auto& [name, value] : report.facts) observations[name] = {value, ""};
   for (const auto& [layer, name, finding] : report.checks) {
     if (finding.status == Status::blocked) continue;
-    observations["check " + name] = {name_of(finding.status), finding.detail};
+    Observation& observation = observations["check " + name];
+    if (observation.value != "fail") observation = {name_of(finding.status), finding.detail};
   }
   return observations;
 }
@@ -175,6 +194,8 @@ int compare_reports(const Strings& paths, bool as_json) {
                        {"unreadable", cluster.unreadable}});
   } else {
     print_text(differences, odd.size(), cluster.reports.size());
+    if (!cluster.unreadable.empty())
+      std::cout << "Unreadable: " << cluster.unreadable.size() << ".\n";
   }
   if (!cluster.unreadable.empty()) return exit_bad_input;
   return odd.empty() ? exit_success : exit_finding;

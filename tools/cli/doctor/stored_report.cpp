@@ -1,7 +1,12 @@
 #include "doctor/stored_report.hpp"
 
-#include <algorithm>
+#include <re2/re2.h>
 
+#include <algorithm>
+#include <format>
+#include <set>
+
+#include "doctor/report_finder.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 
@@ -16,7 +21,7 @@ Enum named(const Names& names, const std::string& name) {
 }
 
 Report from_json(const Json& stored) try {
-  if (!stored.is_object() || !stored.contains("checks")) throw InputError("not a doctor report");
+  if (stored.is_discarded()) throw InputError("the report is not valid JSON");
   if (stored.value("format", 0) != report_format) {
     throw InputError("this hipguide reads reports of format " + std::to_string(report_format));
   }
@@ -31,9 +36,41 @@ Report from_json(const Json& stored) try {
                                          printable(check.value("detail", ""))}});
   }
   if (report.checks.empty()) throw InputError("the report has no checks");
+  if (stored.value("verdict", "") == "fail" && report.verdict() != Status::fail) {
+    report.checks.push_back({Layer::devices, "report", fail("its verdict is fail", {})});
+  }
   return report;
 } catch (const Json::exception&) {
   throw InputError("a field of the report is missing or has the wrong type");
+}
+
+// Nodes of which the log holds only their launcher's complaint, or other output under their label.
+void note_silent_nodes(const Strings& lines, std::set<std::string> labels, StoredReports& stored) {
+  static const RE2 complaint(
+      R"(^(?:srun: error|pdsh@\S+|clush): (\S+): (?:tasks? [\d,-]+: |ssh |exited |connect|command ))",
+      RE2::Latin1);
+  static const RE2 own_status(R"(exit code 1$)", RE2::Latin1);
+  const auto shape_of = [](std::string label) {
+    static const RE2 number(R"(\d+)");
+    return RE2::GlobalReplace(&label, number, "0") > 0 ? label : "";
+  };
+  std::set<std::string> shapes;
+  for (const std::string& label : labels) shapes.insert(shape_of(label));
+  shapes.erase("");
+  // doctor itself exits with 1 where it has found something.
+  auto findings = std::ranges::count_if(
+      stored.reports, [](const Report& report) { return report.verdict() != Status::ok; });
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const std::string& line = lines[index];
+    if (RE2::PartialMatch(line, complaint)) {
+      if (RE2::PartialMatch(line, own_status) && findings-- > 0) continue;
+    } else if (const std::string label = shapes.empty() ? "" : label_of(line);
+               !shapes.contains(shape_of(label)) || !labels.insert(label).second) {
+      continue;
+    }
+    stored.losses.push_back(std::format("line {} is of a node that failed or gave no report: {}",
+                                        index + 1, printable(line, 200)));
+  }
 }
 
 }  // namespace
@@ -57,22 +94,31 @@ std::string as_json(const Report& report) {
   return stored.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::vector<Report> parse_reports(const std::string& text) {
-  if (const Json whole = Json::parse(text, nullptr, false); !whole.is_discarded()) {
-    return {from_json(whole)};
+StoredReports parse_reports(const std::string& text) {
+  // Files that were joined with cat keep their byte-order marks, and a chat hardens spaces.
+  const Strings lines =
+      split_lines(replace_all(replace_all(plain_text(text), "\uFEFF", ""), "\u00A0", " "));
+  StoredReports stored;
+  std::set<std::string> labels;
+  for (const auto& [line, label, json, damage] : find_reports(lines)) {
+    labels.insert(label);
+    const std::string place =
+        "line " + std::to_string(line) + (label.empty() ? "" : " (" + label + ")");
+    if (!damage.empty()) {
+      stored.losses.push_back(join({place, damage}, " "));
+      continue;
+    }
+    try {
+      stored.reports.push_back(from_json(Json::parse(json, nullptr, false)));
+    } catch (const InputError& error) {
+      stored.losses.push_back(place + ": " + error.what());
+    }
   }
-  std::vector<Report> reports;
-  size_t number = 0;
-  for (const std::string& line : split_lines(plain_text(text))) {
-    ++number;
-    const size_t start = line.find("{\"");
-    if (start == std::string::npos || !contains(line, "\"checks\"")) continue;
-    const Json stored = Json::parse(line.substr(start), nullptr, false);
-    if (stored.is_discarded()) throw InputError("line " + std::to_string(number) + " is cut short");
-    reports.push_back(from_json(stored));
+  note_silent_nodes(lines, labels, stored);
+  if (stored.reports.empty() && stored.losses.empty()) {
+    stored.losses.emplace_back("it holds no output of `hipguide doctor --json`");
   }
-  if (reports.empty()) throw InputError("it holds no output of `hipguide doctor --json`");
-  return reports;
+  return stored;
 }
 
 }  // namespace hipguide::doctor

@@ -8,8 +8,12 @@
 
 namespace hipguide::doctor {
 
-// One report, however it is indented, or one on each line among other output, after any prefix
-// that `srun --label` or `kubectl logs` adds. Throws InputError if it holds none, or a damaged one.
-std::vector<Report> parse_reports(const std::string& text);
+struct StoredReports {
+  std::vector<Report> reports;
+  Strings losses;  // Each report that is damaged or missing: where, and why.
+};
+
+// Every report in a text, however they are indented, joined, labelled or mixed with other output.
+StoredReports parse_reports(const std::string& text);
 
 }  // namespace hipguide::doctor
