@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import tarfile
@@ -104,7 +105,8 @@ def add_other_lane(guide):
     other = "6" if results.name == "rocm7" else "7"
     for path in shutil.copytree(results, results.with_name(f"rocm{other}")).rglob("*.json"):
         stored = json.loads(path.read_text().replace("CHECK( 2400", "std::vector<int> -5 ( 2400"))
-        stored["versions"]["rocm"] = f"{other}.0"
+        stored["versions"] |= {"rocm": f"{other}.0", "release": f"{other}.0.0"}
+        stored["software"] = [f"ROCm {other}.0"]
         path.write_text(json.dumps(stored))
     return other, results.name.removeprefix("rocm")
 
@@ -119,6 +121,24 @@ def test_versions_get_tabs_where_they_differ(guide):
 
     assert "values unverified: 3" in guide.accepted("--rocm", own)
     assert not guide.case_page("wrong-total").select(".sd-tab-set")
+
+
+def test_a_page_without_rocm_names_what_ran(guide):
+    page = guide.case_page("unset").get_text()
+    assert re.search(r"checked with bash [\d.]+ on the CPU", page)
+    assert "ROCm" not in page
+    assert "No ROCm: bash" in guide.page("docs/status").get_text()
+
+
+def test_rocm_10_is_not_named_by_its_hip(guide):
+    for path in (guide.root / "build/results").glob("rocm*/*/*/*.json"):
+        stored = json.loads(path.read_text())
+        stored["versions"] |= {"rocm": "7.15", "release": "10.0.0", "runtime": "7.15.26333"}
+        path.write_text(json.dumps(stored | {"software": ["ROCm 10.0"]}))
+    guide.accepted()
+    assert "checked on ROCm 10.0" in guide.case_page("unset").get_text()
+    assert "ROCm 10.0" in texts(guide.page("docs/status"), "th")
+    assert not [page for page in guide.site.rglob("*.html") if "ROCm 7.15" in page.read_text()]
 
 
 def test_a_value_of_one_version_must_name_it(guide):

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from docutils import nodes
 
 from .report import Case, Record, Result, Toolchain
-from .transcripts import OUTCOMES, outcome, versions
+from .transcripts import OUTCOMES, on_software, outcome, software
 from .widgets import Content, joined, label, literal, paragraph, prose, table
 
 MEANINGS = {
     "compiled": "The real compiler's diagnostics, ISA or resource report.",
-    "host": "Ran on the CPU, with real ROCm libraries or PyTorch.",
+    "host": "Ran on the CPU alone. The page names the software that ran.",
     "simulated": "The gfx942 program ran on AMD's runtime, over a simulated MI300X.",
     "mi300x": "Ran on an MI300X.",
     "nvidia": "The CUDA original ran on an NVIDIA GPU.",
@@ -41,7 +41,7 @@ def mi300x_caveat(case: Case) -> str:
 
 def one_line(case: Case) -> list[Content]:
     seen = [result for result in case.results if result.ran and result.evidence != "reported"]
-    facts = [f"checked on {versions(seen)}"] if seen else []
+    facts = [f"checked {on_software(seen)}"] if seen else []
     return [*labels(case), " ", "; ".join(filter(None, [*facts, mi300x_caveat(case)]))]
 
 
@@ -108,27 +108,35 @@ def vendor(record: Record) -> str:
 
 def toolchain_words(toolchain: Toolchain) -> str:
     return (
-        f"ROCm {toolchain.release} as packaged by {toolchain.packager}: "
+        f"{toolchain.name.split()[0]} {toolchain.release} as packaged by {toolchain.packager}: "
         f"HIP runtime {toolchain.runtime}, {toolchain.compiler}."
     )
 
 
-def details(case: Case, toolchains: Sequence[Toolchain]) -> list[nodes.Node]:
-    used = [t for t in toolchains if any(result.rocm == t.rocm for result in case.results)]
-    content: list[nodes.Node] = []
-    if used:
-        rows = (
-            [
-                [literal(step.name)],
-                *(
-                    result_cell([r for r in case.results_of(step.name) if r.rocm == toolchain.rocm])
-                    for toolchain in used
-                ),
-            ]
-            for step in case.steps
-        )
-        content.append(table(["Step", *(f"ROCm {toolchain.rocm}" for toolchain in used)], rows))
+def _step_table(case: Case, toolchains: Sequence[Toolchain]) -> list[nodes.Node]:
+    """A column for each toolchain, but one for those that ran the same software to the same end."""
+    columns: dict[tuple[str, ...], list[Result]] = {}
+    for toolchain in toolchains:
+        results = [result for result in case.results if result.rocm == toolchain.rocm]
+        ran = [result for result in results if result.ran]
+        if results:
+            key = (software(ran) if ran else toolchain.name, *(r.outcome for r in results))
+            columns.setdefault(key, results)
+    rows = (
+        [
+            [literal(step.name)],
+            *(
+                result_cell([r for r in each if r.variant == step.name])
+                for each in columns.values()
+            ),
+        ]
+        for step in case.steps
+    )
+    return [table(["Step", *(key[0] for key in columns)], rows)] if columns else []
 
+
+def details(case: Case, toolchains: Sequence[Toolchain]) -> list[nodes.Node]:
+    used = [t for t in toolchains if any(r.used_rocm and r.rocm == t.rocm for r in case.results)]
     notes: list[list[Content]] = [[label(name), " ", MEANINGS[name]] for name in case.evidence]
     notes += [[toolchain_words(toolchain)] for toolchain in used]
     for reason in dict.fromkeys(step.hardware for step in case.steps if step.hardware):
@@ -141,4 +149,4 @@ def details(case: Case, toolchains: Sequence[Toolchain]) -> list[nodes.Node]:
             notes += [[problem] for problem in record.problems]
     if caveat := mi300x_caveat(case):
         notes.append([nodes.strong("", f"Status: {caveat}.")])
-    return [*content, *(paragraph(*note, style="hg-note") for note in notes)]
+    return [*_step_table(case, toolchains), *(paragraph(*note, style="hg-note") for note in notes)]

@@ -20,11 +20,11 @@ def _records(page: Page) -> list[tuple[Case, Record]]:
 
 def _step(page: Page, case: Case, record: Record) -> list[Content]:
     link = page.link(case.page, *prose(case.title), anchor="evidence")
-    return [link, span("hg-below", literal(record.variant), f" on ROCm {record.rocm}")]
+    return [link, span("hg-below", literal(record.variant), f" on ROCm {record.release}")]
 
 
 def _simulated(case: Case, record: Record) -> Result | None:
-    """The same step on the simulator, with the same major version of ROCm."""
+    """The same step on the simulator, with the same major version of HIP."""
     lane = record.rocm.split(".")[0]
     return next((r for r in case.results_of(record.variant) if r.ran and r.is_on(lane)), None)
 

@@ -8,6 +8,7 @@ from . import evidence
 from .catalog_guard import reported_only
 from .page import Page
 from .report import Case
+from .transcripts import software
 from .widgets import (
     Content,
     box,
@@ -114,6 +115,9 @@ def _status_row(page: Page, case: Case) -> list[list[Content]]:
         results = [result for result in case.results if result.rocm == toolchain.rocm]
         names = [result.evidence or "skipped" for result in results]
         row.append(joined(map(label, dict.fromkeys(names if case.steps else ["reported"]))))
+        ran = [result for result in results if result.ran]
+        if ran and not any(result.used_rocm for result in ran):
+            row[-1].append(span("hg-below", f"No ROCm: {software(ran)}"))
     for target, absent in (("nvidia", "none"), ("mi300x", "not yet run")):
         states = [evidence.record_state(r) for r in evidence.records(case) if r.target == target]
         states += ["run"] if target in case.evidence else []
@@ -124,7 +128,7 @@ def _status_row(page: Page, case: Case) -> list[list[Content]]:
 def status_matrix(page: Page) -> list[nodes.Node]:
     _all_cases(page)
     project = page.project
-    head = ["Case", *(f"ROCm {t.rocm}" for t in project.report.toolchains), "NVIDIA", "MI300X"]
+    head = ["Case", *(t.name for t in project.report.toolchains), "NVIDIA", "MI300X"]
     content: list[nodes.Node] = []
     for chapter in project.chapters:
         if rows := [_status_row(page, case) for case in project.cases_of(chapter)]:

@@ -7,6 +7,7 @@ from docutils import nodes
 from .directives import CheckedDirective
 from .page import Mistake, Page
 from .roles import find_place
+from .transcripts import on_software
 from .widgets import caption, label, literal, prose
 
 
@@ -45,7 +46,7 @@ class RunPicture(CheckedDirective):
             page.entry.unverified += 1
             return [caption(label("unverified"), " No plot, since ", source, " did not run here.")]
         svg = self.draw("\n".join(command.output for command in result.commands))
-        credit = [" From ", source, f" on ROCm {result.rocm}."]
+        credit = [" From ", source, f" {on_software([result])}."]
         return [
             nodes.raw("", str(svg), format="html"),
             caption(label(result.evidence), " ", *prose(self.description), *credit),

@@ -26,6 +26,8 @@ class Refusal(Exception):
 
 @dataclass(frozen=True)
 class Toolchain:
+    name: str
+    """Such as "ROCm 10.0", where `rocm` is HIP's 7.15."""
     rocm: str
     release: str
     runtime: str
@@ -75,6 +77,8 @@ class Command:
 class Result:
     variant: str
     rocm: str
+    toolchain_name: str
+    software: list[str]
     target: str
     evidence: str
     outcome: str
@@ -84,6 +88,10 @@ class Result:
     @property
     def ran(self) -> bool:
         return self.outcome != "skipped"
+
+    @property
+    def used_rocm(self) -> bool:
+        return self.toolchain_name in self.software
 
     @property
     def failed(self) -> bool:

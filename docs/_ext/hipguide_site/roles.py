@@ -74,12 +74,13 @@ def occurs(value: str, output: str) -> bool:
 
 def _require_every_version(value: str, place: Place) -> None:
     """A reader may have one ROCm only, so a value that names no version must hold on each."""
-    printing = {r.rocm for r in place.results if any(occurs(value, c.output) for c in r.commands)}
-    skipping = {r.rocm for r in place.results if not r.ran}
-    if printing and (silent := {r.rocm for r in place.results} - printing - skipping):
-        raise Mistake(
-            f"`{value}` is not printed on ROCm {min(silent)}: name its version, as in <@7>"
-        )
+    results = place.results
+    printing = {
+        r.toolchain_name for r in results if any(occurs(value, c.output) for c in r.commands)
+    }
+    skipping = {r.toolchain_name for r in results if not r.ran}
+    if printing and (silent := {r.toolchain_name for r in results} - printing - skipping):
+        raise Mistake(f"`{value}` is not printed on {min(silent)}: name its version, as in <@7>")
 
 
 class CheckedRole(SphinxRole):

@@ -1,6 +1,6 @@
 """Shows runs: commands with their output, and where each ran."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from docutils import nodes
 
@@ -63,8 +63,32 @@ def _brief(case: Case, result: Result) -> nodes.Element:
     return terminal(content)
 
 
-def versions(results: Sequence[Result]) -> str:
-    return "ROCm " + " and ".join(dict.fromkeys(result.rocm for result in results))
+def _merged(items: Iterable[str]) -> str:
+    versions: dict[str, list[str]] = {}
+    for item in dict.fromkeys(items):
+        name, _, version = item.partition(" ")
+        versions.setdefault(name, []).append(version)
+    return ", ".join(f"{name} {' and '.join(each)}".strip() for name, each in versions.items())
+
+
+def toolchains(results: Sequence[Result]) -> str:
+    return _merged(result.toolchain_name for result in results)
+
+
+def software(results: Sequence[Result]) -> str:
+    """What they ran: "ROCm 7.2 and 6.4", or "PyTorch 2.9.1 on the CPU"."""
+    words = _merged(item for result in results for item in result.software)
+    return words if any(result.used_rocm for result in results) else f"{words} on the CPU"
+
+
+def on_software(results: Sequence[Result]) -> str:
+    return f"{'on' if any(result.used_rocm for result in results) else 'with'} {software(results)}"
+
+
+def _tab_title(results: Sequence[Result]) -> str:
+    """Tabs that have one title switch together, so those of ROCm name nothing else."""
+    names_lanes = results[0].used_rocm or not results[0].ran
+    return toolchains(results) if names_lanes else software(results)
 
 
 def runs(
@@ -85,13 +109,13 @@ def runs(
     panels: dict[str, list[nodes.Node]] = {}
     for shown, alike in groups.values():
         first = alike[0]
-        words: list[Content] = [label(first.evidence), f"On {versions(alike)} it {outcome(first)}."]
+        words: list[Content] = [label(first.evidence), f"It {outcome(first)} {on_software(alike)}."]
         if not first.ran:
-            words = [label("skipped"), f"Not run on {versions(alike)}: {first.skipped}"]
+            words = [label("skipped"), f"Not run on {toolchains(alike)}: {first.skipped}"]
         if whole and first.commands:
             words.append(nodes.reference("", "Whole transcript", refuri=whole, internal=True))
-        title = versions(alike)
-        title += f" ({first.target})" if title in panels else ""
+        title = _tab_title(alike)
+        title += f", run {len(panels) + 1}" if title in panels else ""
         panels[title] = [*shown, caption(*joined(words))]
     if not panels:
         return [caption(label("unverified"), " This step was not checked in this build.")]

@@ -114,7 +114,7 @@ def test_a_signature_must_tell_broken_from_fixed(project, signature, words):
 def test_run_shows_failure_then_diff_then_pass(project):
     project.add_case()
     shown = project.run("run", "sums/one", "--target", "sim").stdout
-    parts = ["simulated MI300X", "$ bash broken.sh", "1 == 2", "Make it two.", "\n+echo", "passes"]
+    parts = ["$ bash broken.sh", "1 == 2", "with bash", "Make it two.", "\n+echo", "passes"]
     places = [shown.index(part) for part in parts]
     assert places == sorted(places)
     assert [r["variant"] for r in project.json("run", "sums/one", "--fixed")["results"]] == [

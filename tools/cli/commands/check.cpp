@@ -13,6 +13,7 @@
 #include "commands/output.hpp"
 #include "runner/recorder.hpp"
 #include "runner/runner.hpp"
+#include "runner/software.hpp"
 #include "support/error.hpp"
 
 namespace hipguide {
@@ -35,7 +36,8 @@ std::string status_line(const Case& entry, const Review& review) {
     return "skipped  " + entry.id + ": " + reason;
   }
   const bool cached = std::ranges::all_of(review.results, &Result::cached);
-  return "ok       " + entry.id + " (" + join(review.evidence, ", ") + (cached ? "; cached)" : ")");
+  return "ok       " + entry.id + " (" + join(review.evidence, ", ") + "; " +
+         describe_software(review.results) + (cached ? "; cached)" : ")");
 }
 
 // A program that a signal ends may have printed nothing at all.
@@ -109,7 +111,7 @@ class Check {
         options_(options),
         runner_(root, target, options.runner.limits(), !options.fresh && !options.record),
         reviews_(cases.size()) {
-    std::cerr << "Checking with " << runner_.description() << '\n';
+    std::cerr << "The toolchain is " << runner_.description() << '\n';
     const bool may_lose_gpu = target.may_be_disrupted && !target.is_simulator();
     if (!target.is_hardware() && !options.record && !may_lose_gpu) return;
     const Gpu gpu = witness_.emplace(runner_.toolchain(), target).examine();
@@ -212,7 +214,6 @@ int check_cases(const CheckOptions& options) {
   Target target = choose_target(options.runner.target, options.runner.launcher);
   target.may_be_disrupted = options.disruptive;
 
-  end_programs_if_killed();
   Check check(catalog.root(), cases, target, options);
   const std::vector<Review> reviews = check.run();
 

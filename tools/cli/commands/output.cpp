@@ -4,6 +4,7 @@
 
 #include "runner/diff.hpp"
 #include "runner/json.hpp"
+#include "runner/software.hpp"
 
 namespace hipguide {
 
@@ -34,6 +35,8 @@ Json results_of(const Case& entry, const Review& review) {
                        {"variant", result.step->name},
                        {"rocm", seen.versions.rocm},
                        {"toolchain", seen.versions},
+                       {"toolchain_name", release_name(seen.versions)},
+                       {"software", seen.software},
                        {"sources_hash", seen.sources},
                        {"target", seen.target},
                        {"evidence", result.evidence},
@@ -82,7 +85,7 @@ Json records_of(const Review& review) {
   return records;
 }
 
-std::vector<Versions> toolchains_of(const std::vector<Review>& reviews) {
+Json toolchains_of(const std::vector<Review>& reviews) {
   std::vector<Versions> toolchains;
   for (const Review& review : reviews) {
     for (const Result& result : review.results) {
@@ -92,7 +95,11 @@ std::vector<Versions> toolchains_of(const std::vector<Review>& reviews) {
       }
     }
   }
-  return toolchains;
+  Json named = toolchains;
+  for (size_t index = 0; index < toolchains.size(); ++index) {
+    named[index]["name"] = release_name(toolchains[index]);
+  }
+  return named;
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "catalog/catalog.hpp"
@@ -5,6 +6,7 @@
 #include "commands/output.hpp"
 #include "runner/diff.hpp"
 #include "runner/runner.hpp"
+#include "runner/software.hpp"
 #include "show/show.hpp"
 #include "support/error.hpp"
 #include "support/terminal.hpp"
@@ -21,7 +23,8 @@ std::string verdict_of(const Result& result) {
     for (const Problem& problem : result.problems) lines.push_back(plain_text(problem.text()));
     return join(lines, "\n");
   }
-  const std::string evidence = " Evidence: " + result.evidence + ".";
+  const std::string evidence =
+      " Evidence: " + result.evidence + ". It ran with " + describe_software({result}) + ".";
   if (result.outcome == Outcome::passes) return styled(Style::green, "It passes.") + evidence;
   const std::string status = std::to_string(result.observation.transcript.back().status);
   return styled(Style::yellow, "It fails as the guide says, with exit status " + status + ".") +
@@ -86,10 +89,11 @@ int run_case(const RunOptions& options) {
   const Runner runner(catalog.is_installed() ? scratch.path() : catalog.root(),
                       choose_target(options.runner.target, options.runner.launcher),
                       options.runner.limits(), false);
+  const bool on_rocm = std::ranges::any_of(
+      entry.steps, [&](const Step& step) { return calls_on_rocm(entry, step.commands); });
   const bool as_text = !options.runner.json;
   (as_text ? std::cout : std::cerr) << entry.id << ": " << plain_text(entry.title) << '\n'
-                                    << runner.description() << '\n'
-                                    << std::flush;
+                                    << (on_rocm ? runner.description() + "\n" : "") << std::flush;
 
   Review review;
   for (const Step& step : entry.steps) {

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <set>
 
+#include "runner/software.hpp"
+
 namespace hipguide {
 namespace {
 
@@ -157,7 +159,7 @@ Result judge(const Case& entry, const Step& step, Observation observation) {
     if (seen.skipped == step.hardware) result.evidence = "reported";
     return result;
   }
-  const std::string subject = "step '" + step.name + "' on ROCm " + seen.versions.rocm + ": ";
+  const std::string subject = "step '" + step.name + "' on " + release_name(seen.versions) + ": ";
   const Expectation* expected = select_expectation(step, seen);
   result.outcome = classify(seen.transcript, expected != nullptr ? *expected : Expectation{});
   result.assertions = count_assertions(outputs_of(seen.transcript)).total;

@@ -8,13 +8,13 @@ namespace hipguide {
 namespace {
 
 // Raise this when the runner comes to observe differently, so that old results are not reused.
-constexpr int observation_format = 1;
+constexpr int observation_format = 2;
 constexpr size_t largest_result = size_t{64} << 20;
 
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, sources, build_key, key, versions, target, skipped,
-                                   ported, transcript, reseeded)
+                                   ported, software, transcript, reseeded)
 
 std::string text_of(const Transcript& transcript) {
   std::string text;

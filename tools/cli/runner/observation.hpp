@@ -30,6 +30,7 @@ struct Observation {
   std::string target;
   std::string skipped;  // Why commands were left out, or empty.
   std::string ported;   // What hipify-perl made of the source.
+  Strings software;     // What its commands ran, such as "ROCm 7.2" or "PyTorch 2.9.1".
   Transcript transcript;
   Transcript reseeded;  // The device commands again, with another wave order and poison.
 };

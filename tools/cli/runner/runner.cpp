@@ -6,6 +6,7 @@
 
 #include "runner/gpu.hpp"
 #include "runner/shortcuts.hpp"
+#include "runner/software.hpp"
 
 namespace hipguide {
 namespace {
@@ -117,6 +118,7 @@ Result Runner::run(const Case& entry, const Step& step, unsigned times) const {
   Result result = build(job, is_built ? &*earlier : nullptr, observation)
                       ? run_programs(job, observation, repeats ? times : 1)
                       : judge(entry, step, observation);
+  result.observation.software = software_of(entry, result.observation.transcript, toolchain_);
   store.save(entry, step, result.observation);
   if (result.ok() && result.outcome != Outcome::build_fails) {
     write_file(job.folder / built_marker, result.observation.build_key);

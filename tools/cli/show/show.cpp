@@ -8,6 +8,7 @@
 #include "catalog/catalog.hpp"
 #include "runner/diff.hpp"
 #include "runner/review.hpp"
+#include "runner/software.hpp"
 #include "show/prose.hpp"
 #include "support/error.hpp"
 #include "support/terminal.hpp"
@@ -93,7 +94,9 @@ std::string evidence_line(const Case& entry, const Review& review) {
     if (std::ranges::count(review.evidence, hardware) != 0) labels.emplace_back(hardware);
   }
   const bool on_hardware = std::ranges::count(labels, "mi300x") != 0;
-  return join(labels, ", ") + (on_hardware ? "." : ". Not yet run on MI300X.");
+  const std::string software = describe_software(review.results);
+  return join(labels, ", ") + (software.empty() ? "" : ". Checked with " + software) +
+         (on_hardware ? "." : ". Not yet run on MI300X.");
 }
 
 std::string sources_of(const Case& entry, const Prose& prose) {
