@@ -12,7 +12,9 @@
 #include "scan/scan.hpp"
 #include "show/show.hpp"
 #include "sim/sim.hpp"
+#include "support/cleanup.hpp"
 #include "support/error.hpp"
+#include "support/standard_output.hpp"
 
 namespace hipguide {
 namespace {
@@ -162,10 +164,14 @@ void add_scan(CLI::App& app, int& status) {
       {{"hipguide scan .", "Read a repository before porting it"},
        {"hipguide scan dist/kernels.whl", "Ask whether a wheel has code for gfx942"},
        {"hipguide scan --sarif . > hipguide.sarif", "Write findings for a code-scanning service"}});
-  verb->add_option("PATH", options->paths, "Files or folders")->required();
+  verb->add_option("PATH", options->paths, "Files, folders or archives")->required();
   CLI::Option* json = verb->add_flag("--json", options->json, "Print the findings as JSON");
   verb->add_flag("--sarif", options->sarif, "Print them as SARIF 2.1.0")->excludes(json);
-  verb->add_flag("--no-ignore", options->no_ignore, "Also read what .gitignore excludes");
+  verb->add_flag("--no-ignore", options->no_ignore,
+                 "Also read untracked files that .gitignore excludes");
+  verb->add_option("--exclude", options->excluded, "Skip paths that match, as in .gitignore")
+      ->type_name("PATTERN")
+      ->allow_extra_args(false);
   verb->callback([options, &status] { status = scan_paths(*options); });
 }
 
@@ -383,8 +389,12 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return hipguide::dispatch(argc, argv);
+    hipguide::StandardOutput output;
+    const int status = hipguide::dispatch(argc, argv);
+    output.finish();
+    return status;
   } catch (const std::exception& error) {
+    hipguide::stop_if_interrupted();
     std::cerr << "hipguide: " << error.what() << '\n';
     return hipguide::exit_bad_input;
   }

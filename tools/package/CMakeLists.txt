@@ -29,8 +29,8 @@ install_output_of_hipguide(fish/vendor_completions.d/hipguide.fish completion fi
 
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/hipguide RENAME copyright)
 # The terms of the libraries that are linked in.
-foreach(package libabsl-dev libc6-dev libcli11-dev libmd-dev libminizip-dev libre2-dev libstdc++6
-    libtomlplusplus-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+foreach(package libabsl-dev libarchive-dev libbz2-dev libc6-dev libcli11-dev liblzma-dev libmd-dev
+    libre2-dev libstdc++6 libtomlplusplus-dev libzstd-dev nettle-dev nlohmann-json3-dev zlib1g-dev)
   install(FILES /usr/share/doc/${package}/copyright OPTIONAL
     DESTINATION share/doc/hipguide/libraries RENAME ${package})
 endforeach()

@@ -182,6 +182,20 @@ std::string chapter_of(const std::string& id) {
   return chapter;
 }
 
+// All of it or nothing: half a case would stop every verb that reads the catalog.
+void write_case(const fs::path& root, const fs::path& folder,
+                const std::map<std::string, std::string>& files) {
+  if (fs::exists(root / folder)) throw InputError(folder.string() + " already exists");
+  try {
+    for (const auto& [name, text] : files) write_file(root / folder / name, text);
+  } catch (const InputError&) {
+    std::error_code ignored;
+    fs::remove_all(root / folder, ignored);
+    fs::remove(root / folder.parent_path(), ignored);  // Only if it is empty.
+    throw;
+  }
+}
+
 }  // namespace
 
 int start_case(const NewOptions& options) {
@@ -194,11 +208,8 @@ int start_case(const NewOptions& options) {
   files["index.md"] = page;
 
   const fs::path folder = Case{.id = options.id}.folder();
-  if (!fs::create_directories(root / folder)) throw InputError(folder.string() + " already exists");
-  for (const auto& [name, text] : files) {
-    write_file(root / folder / name, text);
-    std::cout << (folder / name).string() << '\n';
-  }
+  write_case(root, folder, files);
+  for (const auto& [name, text] : files) std::cout << (folder / name).string() << '\n';
   if (error) {
     std::cout << "\nThe title, signature and quote come from this line. See that it is the right "
                  "one, and holds nothing private.\nTo choose another, give --from-log that line "

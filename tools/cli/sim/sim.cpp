@@ -1,11 +1,14 @@
 #include "sim/sim.hpp"
 
+#include <cstring>
+#include <fstream>
 #include <iomanip>
 #include <iostream>
 
 #include "sim/box.hpp"
 #include "sim/stage.hpp"
 #include "support/error.hpp"
+#include "support/json.hpp"
 #include "support/process.hpp"
 
 namespace hipguide {
@@ -67,6 +70,27 @@ Limits limits_for(const SimOptions& options) {
           .file_bytes = options.file_limit};
 }
 
+// The simulator rewrites the file after each kernel. A program that runs none must not leave an
+// earlier run's counts there, nor pass with a file that cannot be written.
+void start_stats(const fs::path& path) {
+  if (!fs::is_directory(fs::absolute(path).parent_path())) {
+    throw InputError(path.string() + ": cannot write: its folder does not exist");
+  }
+  if (fs::is_fifo(path)) return;  // Its reader would take this for the whole.
+  std::ofstream file(path);
+  if (file) {
+    file << dump({{"format", 1}, {"source", "model"}, {"kernels", Json::array()}});
+    file.close();
+  }
+  if (!file) throw InputError(path.string() + ": cannot write: " + std::strerror(errno));
+}
+
+// A script may have dropped the status of the program that could not write it.
+void require_whole_stats(const fs::path& path) {
+  if (!fs::is_regular_file(path) || Json::accept(std::ifstream(path))) return;
+  throw InputError(path.string() + ": cannot write: it was cut short, as by a full disk");
+}
+
 }  // namespace
 
 int run_sim(const SimOptions& options) {
@@ -77,11 +101,8 @@ int run_sim(const SimOptions& options) {
   if (options.command.empty()) {
     throw InputError("sim needs a program to run, such as: hipguide sim -- rocminfo");
   }
-  if (!options.stats_json.empty() &&
-      !fs::is_directory(fs::absolute(options.stats_json).parent_path())) {
-    throw InputError(options.stats_json + ": cannot write: its folder does not exist");
-  }
   const sim::Box box = sim::load_box(options.box);
+  if (!options.stats_json.empty()) start_stats(options.stats_json);
   const TemporaryFolder folder;
   const fs::path sysroot = fs::canonical(folder.path());
   sim::stage(box, sysroot);
@@ -102,6 +123,7 @@ int run_sim(const SimOptions& options) {
               << (options.memory_limit >> 20) << " MiB (see --memory-limit)\n";
     return sim::exit_cannot_run;
   }
+  if (result.status == 0) require_whole_stats(options.stats_json);
   const bool found_fault = fs::exists(sysroot.string() + sim::finding_marker);
   return result.status == 0 && found_fault ? sim::exit_finding : result.status;
 }

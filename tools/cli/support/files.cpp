@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <system_error>
 
+#include "support/cleanup.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -19,13 +22,24 @@ namespace {
                    std::generic_category().message(error));
 }
 
-int create(const fs::path& path, int flags) {
+int create(const fs::path& path, int flags, const fs::path& shown) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
   if (error) fail("create", path.parent_path(), error.value());
   const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
-  if (descriptor < 0) fail("write", path);
+  if (descriptor < 0) fail("write", shown);
   return descriptor;
+}
+
+// Returns errno, or 0.
+int write_all(int descriptor, std::string_view contents) {
+  while (!contents.empty()) {
+    const ssize_t count = write(descriptor, contents.data(), contents.size());
+    if (count < 0) return errno;
+    contents.remove_prefix(count);
+  }
+  // NFS tells of a full disk only when a descriptor is closed.
+  return close(fcntl(descriptor, F_DUPFD_CLOEXEC, 0)) == 0 ? 0 : errno;
 }
 
 }  // namespace
@@ -34,6 +48,8 @@ std::string read_text(const fs::path& path, size_t limit) {
   // Without O_NONBLOCK, a pipe that nobody writes to would hang the open.
   const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (file.get() < 0) fail("read", path);
+  if (fs::is_fifo(path))
+    fcntl(file.get(), F_SETFL, 0);  // Its writer may be slow, as in <(ssh ...).
   std::string bytes;
   std::array<char, 16384> block{};
   while (const ssize_t count = read(file.get(), block.data(), block.size())) {
@@ -49,17 +65,13 @@ std::string read_text(const fs::path& path, size_t limit) {
 
 void write_file(const fs::path& path, std::string_view contents) {
   const fs::path partial = path.string() + ".partial-" + std::to_string(gettid());
-  const FileDescriptor file(create(partial, O_TRUNC));
-  while (!contents.empty()) {
-    const ssize_t count = write(file.get(), contents.data(), contents.size());
-    if (count < 0) {
-      const int error = errno;
-      unlink(partial.c_str());
-      fail("write", path, error);
-    }
-    contents.remove_prefix(count);
-  }
-  fs::rename(partial, path);
+  stop_if_interrupted();
+  const FileDescriptor file(create(partial, O_TRUNC, path));
+  int error = write_all(file.get(), contents);
+  if (error == 0 && rename(partial.c_str(), path.c_str()) != 0) error = errno;
+  if (error == 0) return;
+  unlink(partial.c_str());
+  fail("write", path, error);
 }
 
 std::optional<fs::path> find_program(std::string_view name) {
@@ -82,14 +94,15 @@ void FileDescriptor::close() {
   descriptor_ = -1;
 }
 
-FileLock::FileLock(const fs::path& path) : file_(create(path, 0)) {
+FileLock::FileLock(const fs::path& path) : file_(create(path, 0, path)) {
   if (flock(file_.get(), LOCK_EX) != 0) fail("lock", path);
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::temp_directory_path() / "hipguide-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) fail("create", name);
-  path_ = name;
+  static std::atomic<unsigned> count;
+  stop_if_interrupted();
+  path_ = temporary_root() / std::to_string(++count);
+  if (mkdir(path_.c_str(), 0700) != 0) fail("create", path_);
 }
 
 TemporaryFolder::~TemporaryFolder() {

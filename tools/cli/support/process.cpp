@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -13,10 +12,9 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <mutex>
-#include <new>
 #include <system_error>
 
+#include "support/cleanup.hpp"
 #include "support/error.hpp"
 #include "support/process_tree.hpp"
 
@@ -25,35 +23,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds memory_poll_interval(100);
-
-// A captured child has a process group of its own, which Ctrl-C would not reach.
-using Groups = std::array<std::atomic<pid_t>, 1024>;
-Groups private_groups;
-Groups* running_groups = &private_groups;
-
-void end_groups() {
-  for (const auto& slot : *running_groups) {
-    if (const pid_t group = slot; group > 0) kill(-group, SIGKILL);
-  }
-}
-
-void end_groups_and_die(int signal_number) {
-  end_groups();
-  signal(signal_number, SIG_DFL);
-  raise(signal_number);
-}
-
-void replace_group(pid_t old_group, pid_t new_group) {
-  static std::once_flag handlers_installed;
-  std::call_once(handlers_installed, [] {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-      if (signal(number, end_groups_and_die) == SIG_IGN) signal(number, SIG_IGN);
-    }
-  });
-  for (auto& slot : *running_groups) {
-    if (pid_t expected = old_group; slot.compare_exchange_strong(expected, new_group)) return;
-  }
-}
 
 std::atomic<pid_t> relay_target;
 std::atomic<int> early_signal;  // One that came while the child was starting.
@@ -204,30 +173,14 @@ Environment inherited_environment() {
   return environment;
 }
 
-void end_programs_if_killed() {
-  void* shared =
-      mmap(nullptr, sizeof(Groups), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) throw std::system_error(errno, std::system_category());
-  running_groups = new (shared) Groups{};
-  static Pipe lifeline;  // Nothing is written to it: it closes when this process ends.
-  if (fork() != 0) return;
-  setsid();
-  lifeline.writer.close();
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (stream != lifeline.reader.get()) close(stream);
-  }
-  char nothing = 0;
-  if (TEMP_FAILURE_RETRY(read(lifeline.reader.get(), &nothing, 1)) == 0) end_groups();
-  _exit(0);
-}
-
 ProcessResult run_process(const Process& process) {
+  stop_if_interrupted();
   Pipe output;
   fcntl(output.reader.get(), F_SETFL, O_NONBLOCK);
   if (process.relay_signals) catch_signals_to_relay();
   const pid_t child = start(process, output.writer.get());
   output.writer.close();
-  if (process.capture) replace_group(0, child);
+  if (process.capture) end_group_with_us(child);
   if (process.relay_signals) relay_signals_to(child);
 
   ProcessResult result;
@@ -236,8 +189,9 @@ ProcessResult run_process(const Process& process) {
   // The child is not yet reaped, so its id cannot have gone to another process.
   if (process.capture) {
     kill(-child, SIGKILL);
-    replace_group(child, 0);
+    forget_group(child);
   }
+  stop_if_interrupted();
   if (process.relay_signals) relay_target = 0;
   int status = SIGKILL;
   if (result.ending == Ending::exited || dies_soon(child)) waitpid(child, &status, 0);

@@ -45,8 +45,4 @@ struct ProcessResult {
 // Throws InputError if the program cannot be started.
 ProcessResult run_process(const Process& process);
 
-// Extends that to SIGKILL, which cannot be caught, by starting a process that outlives this one for
-// a moment. Call it once, before starting any thread.
-void end_programs_if_killed();
-
 }  // namespace hipguide
