@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 
 import pytest
 from projects import HIPGUIDE, call
@@ -64,12 +63,12 @@ def complete_in_fish(line):
     return [entry.split("\t")[0].rpartition("=")[2] for entry in answer.splitlines()]
 
 
-def complete_in_zsh(line):
+def complete_in_zsh(line, setup="compinit -u -D; source <(hipguide completion zsh)"):
     """zsh completes only at a terminal, where a unique match is put into the line."""
     script = """
         zmodload zsh/zpty
         zpty shell zsh -f -i
-        zpty -w shell 'autoload compinit; compinit -u -D; source <(hipguide completion zsh)'
+        zpty -w shell "autoload compinit; $2"
         zpty -w shell 'tell() { print -r -- "<${(U):-line}:$BUFFER>"; }'
         zpty -w shell 'zle -N tell; bindkey ^T tell'
         zpty -w shell 'print ${(U):-ready}'
@@ -78,25 +77,51 @@ def complete_in_zsh(line):
         zpty -r shell seen '*<LINE:*>*'
         print -r -- ${${seen##*<LINE:}%%>*}
     """
-    answer = call("zsh", "-f", "-c", script, "zsh", line, timeout=60).stdout
-    return [answer.split()[-1].rpartition("=")[2]]
+    answer = call("zsh", "-f", "-c", script, "zsh", line, setup, timeout=60).stdout
+    return [answer.split()[-1].rstrip("=").rpartition("=")[2]]
 
 
-@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
+SHELLS = {"bash": complete_in_bash, "zsh": complete_in_zsh, "fish": complete_in_fish}
+
+
+@pytest.mark.parametrize("shell", SHELLS)
 def test_completion(shell):
-    if not shutil.which(shell):
-        pytest.skip(f"there is no {shell}")
-    complete = {"bash": complete_in_bash, "zsh": complete_in_zsh, "fish": complete_in_fish}[shell]
-    for line, word in {
+    expected = {
         "hipguide expl": "explain",
+        "hipguide --vers": "--version",
         "hipguide scan --sar": "--sarif",
         "hipguide run --target mi": "mi300x",
         "hipguide run --target=mi": "mi300x",
-        "hipguide list wavef": "wavefront",
+        "hipguide list fp8 wavef": "wavefront",
         "hipguide show wavefront/hardcoded-warp-3": "wavefront/hardcoded-warp-32",
         "hipguide sim --box no-perm": "no-permission",
-    }.items():
-        assert complete(line) == [word]
+        "hipguide completion fi": "fish",
+        "hipguide scan --exclude a --excl": "--exclude",
+        # A file may have a verb's name.
+        "hipguide scan doctor --no-": "--no-ignore",
+    }
+    assert {line: SHELLS[shell](line) for line in expected} == {x: [y] for x, y in expected.items()}
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_files_are_completed_where_a_verb_takes_them(shell, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "zebra.toml").touch()
+    starts = ["explain", "scan a", "doctor --compare", "doctor --compare a", "sim --box"]
+    starts += ["sim -- cat", "new a/b --from-log"]
+    answers = {start: SHELLS[shell](f"hipguide {start} zeb") for start in starts}
+    assert answers == dict.fromkeys(starts, ["FILES" if shell == "bash" else "zebra.toml"])
+    assert "zebra.toml" not in SHELLS[shell]("hipguide show zeb")
+
+
+def test_zsh_loads_the_installed_file(tmp_path):
+    (tmp_path / "_hipguide").write_text(hipguide("completion", "zsh"))
+    assert complete_in_zsh("hipguide expl", f"fpath+=({tmp_path}); compinit -u -D") == ["explain"]
+
+
+def test_fish_offers_every_option(helps):
+    for verb, text in helps.items():
+        assert set(complete_in_fish(f"hipguide {verb} --")) == options_in(text)
 
 
 def test_bash_offers_every_option_and_leaves_files_to_the_shell(helps):

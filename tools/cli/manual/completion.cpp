@@ -18,14 +18,19 @@ std::string lister_of(const Option& option) {
 }
 
 bool takes_files(const Option& option) {
-  static const Strings values{"CMD", "EXE", "FILE", "PATH", "PROGRAM", "REPORT"};
+  static const Strings values{"BOX", "CMD", "EXE", "FILE", "PATH", "PROGRAM", "REPORT"};
   return std::ranges::count(values, option.value) != 0;
 }
 
+// Such as --compare A B.
+bool takes_more_files(const Option& option) {
+  return !option.names.empty() && option.repeats && takes_files(option);
+}
+
 std::string bash_action(const Option& option) {
-  if (takes_files(option)) return "files=1";
   const std::string lister = lister_of(option);
-  return lister.empty() ? "words=" : "words=$(" + lister + ")";
+  return (lister.empty() ? "words=" : "words=$(" + lister + ")") +
+         (takes_files(option) ? " files=1" : "");
 }
 
 std::string bash_branch(const Command& verb) {
@@ -38,6 +43,9 @@ std::string bash_branch(const Command& verb) {
       positional = bash_action(option);
     } else if (!option.value.empty()) {
       values += "        " + join(option.names, " | ") + ") " + bash_action(option) + " ;;\n";
+    }
+    if (takes_more_files(option)) {
+      positional += "; [[ ${COMP_WORDS[*]} != *" + option.names.back() + "* ]] || words= files=1";
     }
   }
   return "    " + verb.name + ")\n      options='" + join(names, " ") +
@@ -62,17 +70,17 @@ std::string bash(const Command& program) {
          join(verbs, " ") + "'\n  ((COMP_CWORD == 1)) || case ${COMP_WORDS[1]} in\n" + branches +
          R"sh(  esac
   [[ $word != -* ]] || words=$options files=
-  [[ -z $files ]] || compopt -o default
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+  [[ -z $files || ${#COMPREPLY[@]} != 0 ]] || compopt -o default
 }
 complete -F _hipguide hipguide
 )sh";
 }
 
 std::string zsh_action(const Option& option) {
-  if (takes_files(option)) return "_files";
   const std::string lister = lister_of(option);
-  return lister.empty() ? " " : "{compadd -- $(" + lister + ")}";
+  if (lister.empty()) return takes_files(option) ? "_files" : " ";
+  return "{compadd -- $(" + lister + ")" + (takes_files(option) ? " || _files}" : "}");
 }
 
 std::string zsh_branch(const Command& verb) {
@@ -89,8 +97,10 @@ std::string zsh_branch(const Command& verb) {
         (option.value.empty() ? "" : ":" + option.value + ":" + zsh_action(option));
     for (const std::string& name : option.names) {
       const bool joins = !option.value.empty() && name.starts_with("--");
-      specs.push_back(shell_quote(join({name, joins ? "=" : "", help}, "")));
+      specs.push_back(
+          shell_quote(join({option.repeats ? "*" : "", name, joins ? "=" : "", help}, "")));
     }
+    if (takes_more_files(option)) specs.push_back(shell_quote("*:" + option.value + ":_files"));
   }
   return "    " + verb.name + ") _arguments -S \\\n      " + join(specs, " \\\n      ") + " ;;\n";
 }
@@ -104,7 +114,7 @@ std::string zsh(const Command& program) {
   }
   return "#compdef hipguide\n_hipguide() {\n  local -a verbs=(\n" + verbs + R"sh(  )
   if ((CURRENT == 2)); then
-    _describe verb verbs
+    if [[ $PREFIX == -* ]]; then compadd -- --help --version; else _describe verb verbs; fi
     return
   fi
   shift words
@@ -118,7 +128,7 @@ if [[ $funcstack[1] == _hipguide ]]; then _hipguide "$@"; else compdef _hipguide
 }
 
 std::string fish_line(const Command& verb, const Option& option) {
-  std::string line = "complete -c hipguide -n '__fish_seen_subcommand_from " + verb.name + "'";
+  std::string line = "complete -c hipguide -n '__hipguide_verb_is " + verb.name + "'";
   for (const std::string& name : option.names) {
     line += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
   }
@@ -130,16 +140,26 @@ std::string fish_line(const Command& verb, const Option& option) {
   if (const std::string lister = lister_of(option); !lister.empty()) {
     line += " -a " + shell_quote("(" + lister + ")");
   }
+  if (takes_more_files(option)) {
+    line += "\ncomplete -c hipguide -F -n '__hipguide_verb_is " + verb.name +
+            "; and __fish_contains_opt " + option.names.back().substr(2) + "'";
+  }
   return line + "\n";
 }
 
 std::string fish(const Command& program) {
-  std::string script = "complete -c hipguide -f -l help\n";
+  // fish's own test would take a file that has a verb's name for that verb.
+  std::string script = R"sh(function __hipguide_verb_is
+  set -l words (commandline -opc)
+  test "$words[2]" = $argv[1]
+end
+complete -c hipguide -f -l help
+)sh";
   script += "complete -c hipguide -f -n __fish_use_subcommand -l version\n";
   for (const Command& verb : program.verbs) {
     script += "complete -c hipguide -f -n __fish_use_subcommand -a " + verb.name + " -d " +
               shell_quote(verb.help) + "\n";
-    script += "complete -c hipguide -f -n '__fish_seen_subcommand_from " + verb.name + "'\n";
+    script += "complete -c hipguide -f -n '__hipguide_verb_is " + verb.name + "'\n";
     for (const Option& option : verb.options) script += fish_line(verb, option);
   }
   return script;
