@@ -7,6 +7,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+import pytest
 from projects import CHECKOUT, HIPGUIDE, call
 
 CASE = "wavefront/hardcoded-warp-32"
@@ -103,6 +104,35 @@ def test_installing_again_drops_old_cases_and_keeps_the_rest(clone, prefix):
     assert (prefix / "bin/other").read_text() == "kept"
     assert (prefix / "share").is_symlink()
     assert not call("git", "-C", clone, "status", "--porcelain").stdout
+
+
+@pytest.mark.usefixtures("sandbox")
+@pytest.mark.parametrize(
+    ("mishap", "cause"),
+    [
+        ("cat /dev/zero >to/filler 2>/dev/null", "No space left on device"),
+        ("export SIGNAL=TERM PATH=$PWD:$PATH", ""),
+        ("export SIGNAL=KILL PATH=$PWD:$PATH", ""),
+    ],
+    ids=["full disk", "ended", "killed"],
+)
+def test_an_upgrade_that_fails_keeps_the_working_install(clone, prefix, tmp_path, mishap, cause):
+    (tmp_path / "cp").write_text(f'#!/bin/sh\n{shutil.which("cp")} "$@"; kill -$SIGNAL $PPID\n')
+    (tmp_path / "cp").chmod(0o755)
+    script = f"""
+        cp -a "$1"/. to
+        touch to/lib/hipguide/earlier
+        state() {{ find to -name '.*' -prune -o ! -name filler -type f -exec cksum {{}} + | sort; }}
+        before=$(state)
+        ({mishap}; "$0" install --prefix to) && exit 1
+        [[ $(state) == "$before" ]] && to/bin/hipguide list >/dev/null || exit 1
+        rm -f to/filler
+        "$0" install --prefix to && find to -name '.*' -o -name earlier
+    """
+    disk = ["bwrap", "--dev-bind", "/", "/", "--size", str(100 << 20), "--tmpfs", tmp_path / "to"]
+    done = call(*disk, "bash", "-c", script, clone / "guide", prefix, cwd=tmp_path)
+    assert cause in done.stderr
+    assert not done.stdout
 
 
 def test_install_refuses_what_it_should_not_touch(tmp_path):
