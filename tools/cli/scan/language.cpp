@@ -102,7 +102,7 @@ bool is_never_code(std::string_view path) {
 
 std::string name_without_compression(std::string_view path) {
   const std::string extension = extension_of(path);
-  const std::string stem(without_extension(path));
+  std::string stem(without_extension(path));
   if (is_among(extension, " tgz txz tbz tbz2 tzst tlz ")) return stem + ".tar";
   if (is_among(extension, " gz xz bz2 zst zstd lz4 lz lzma lzo br z ")) return stem;
   return std::string(path);
