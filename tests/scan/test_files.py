@@ -114,6 +114,13 @@ def test_a_submodule_that_is_not_checked_out_is_no_pass(tmp_path):
     assert problem.startswith("cutlass/: a submodule that is not checked out")
 
 
+def test_what_cannot_be_read_can_be_excluded(tmp_path):
+    write(tmp_path, {"x/cut.zip": b"PK\3\4", **sources("a.cu", "vendor/b.cu")})
+    result = report(tmp_path, "--exclude", "vendor/", "--exclude", "x/*.zip", ".", status=1)
+    assert [finding["file"] for finding in result["findings"]] == ["a.cu"]
+    assert (result["unread"], result["ignored"]) == (0, 2)
+
+
 def link(folder, targets):
     for name, target in targets.items():
         (folder / name).symlink_to(target)
