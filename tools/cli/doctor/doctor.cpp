@@ -9,8 +9,8 @@
 #include "doctor/environment.hpp"
 #include "doctor/inventory.hpp"
 #include "doctor/machine.hpp"
-#include "doctor/redact.hpp"
 #include "support/error.hpp"
+#include "support/redact.hpp"
 
 namespace hipguide::doctor {
 namespace {
