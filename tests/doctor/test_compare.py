@@ -154,6 +154,12 @@ def test_any_sequence_of_reports_is_read(three, form):
     assert status == 1
 
 
+def test_srun_may_cut_a_line_at_any_byte(healthy):
+    texts = [in_pieces(healthy, size) for size in range(900, 1100)]
+    status, answer = compare("-", input=labelled(texts, lambda n: f"{n:3}: "))
+    assert (status, answer["reports"]) == (0, len(texts))
+
+
 @pytest.mark.parametrize("indent", [None, 2])
 @pytest.mark.parametrize("between", ["", "\n"])
 def test_a_cut_report_is_named_and_costs_no_other(three, tmp_path, indent, between):

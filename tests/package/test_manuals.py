@@ -110,7 +110,7 @@ def test_files_are_completed_where_a_verb_takes_them(shell, tmp_path, monkeypatc
     starts = ["explain", "scan a", "doctor --compare", "doctor --compare a", "sim --box"]
     starts += ["sim -- cat", "new a/b --from-log"]
     answers = {start: SHELLS[shell](f"hipguide {start} zeb") for start in starts}
-    assert answers == dict.fromkeys(starts, ["FILES" if shell == "bash" else "zebra.toml"])
+    assert answers == {start: ["FILES" if shell == "bash" else "zebra.toml"] for start in starts}
     assert "zebra.toml" not in SHELLS[shell]("hipguide show zeb")
 
 
