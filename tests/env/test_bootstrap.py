@@ -15,7 +15,7 @@ def test_it_says_what_it_will_download_and_does_so_once(machine):
     output = machine.run("ensure_root 7")
     assert output.index("ninja-build") < output.index("Need to get 5 MB") < output.index("30%")
     assert "doxygen" in output and "hipify-perl" in output
-    assert machine.roots() == ["base", "build", "rocm7"]
+    assert machine.roots() == ["base", "build", "docs", "rocm7"]
     assert machine.run("ensure_root 7") == ""
 
 
@@ -30,7 +30,7 @@ def test_an_interrupted_bootstrap_leaves_no_root(machine):
     assert machine.roots() == []
     machine.install("bin/mmdebstrap", MAKE_ROOT)
     machine.run("ensure_root base")
-    assert machine.roots() == ["base", "build"]
+    assert machine.roots() == ["base", "build", "docs"]
     assert not list(machine.cache.glob("*/half"))
 
 
@@ -64,7 +64,7 @@ def test_a_lane_that_the_mirror_dropped_is_named(machine):
     machine.install("bin/bwrap", '[[ $* != *"install-packages 6" ]] || exit 69')
     output = machine.run("installed_rocm=; in_lane 6 true", status=2)
     assert "no longer serves ROCm 6" in output
-    assert machine.roots() == ["base", "build"]
+    assert machine.roots() == ["base", "build", "docs"]
 
 
 def test_a_dropped_lane_is_tried_once_and_the_other_goes_on(machine):
@@ -80,7 +80,7 @@ def test_a_dropped_lane_is_tried_once_and_the_other_goes_on(machine):
 def test_only_the_tests_fetch_rocwmma_and_lane_7_then_has_it(machine):
     machine.install("bin/bwrap", '[[ $* != *" -- probe" ]] || echo "$3"')
     assert "/rocm7-" in machine.run("installed_rocm=; in_lane 7 probe").splitlines()[-1]
-    assert machine.roots() == ["base", "build", "rocm7"]
+    assert machine.roots() == ["base", "build", "docs", "rocm7"]
     assert "0.6 GB" in machine.run("installed_rocm=; prepare_wmma")
     assert "/wmma-" in machine.run("installed_rocm=; in_lane 7 probe")
     assert "/rocm6-" in machine.run("installed_rocm=; in_lane 6 probe").splitlines()[-1]
@@ -89,7 +89,7 @@ def test_only_the_tests_fetch_rocwmma_and_lane_7_then_has_it(machine):
 def test_a_mirror_without_rocwmma_does_not_stop_the_tests(machine):
     machine.install("bin/bwrap", '[[ $* != *"install-packages wmma" ]] || exit 69')
     machine.run("installed_rocm=; prepare_wmma; in_lane 7 true")
-    assert machine.roots() == ["base", "build", "rocm7"]
+    assert machine.roots() == ["base", "build", "docs", "rocm7"]
 
 
 def test_the_workflow_outlives_the_older_rocm_and_not_the_newest(machine):

@@ -1,15 +1,16 @@
 # shellcheck shell=bash disable=SC2154 # Sourced by ./guide, which sets its variables.
-# Builds the cached Debian roots, each on the one before: `build` with the compiler, `base` with the
-# other tools, a root for each ROCm lane, and `wmma`, which adds large test programs to ROCm 7.
+# Builds the cached Debian roots, each on the one before: `build` with the compiler, `docs` with
+# Sphinx, `base` with the other tools, a root for each ROCm, and `wmma`, which adds large test programs to ROCm 7.
 #
 # A root is built under a temporary name and renamed when whole, by one process at a time.
 # mmdebstrap only unpacks, and dpkg then runs inside bubblewrap: mmdebstrap's own unprivileged
 # mode needs the setuid newuidmap, which a user who is not root cannot install.
 
 readonly suite=forky
-declare -rA megabytes_needed=([build]=1000 [base]=3800 [7]=2000 [6]=700 [wmma]=1800)
-declare -rA parent_of=([build]='' [base]=build [7]=base [6]=base [wmma]=7)
-declare -rA contents_of=([build]="a C++ compiler" [base]="Sphinx, PyTorch and the linters"
+declare -rA megabytes_needed=([build]=1000 [docs]=700 [base]=3200 [7]=2000 [6]=700 [wmma]=1800)
+declare -rA parent_of=([build]='' [docs]=build [base]=docs [7]=base [6]=base [wmma]=7)
+declare -rA contents_of=([build]="a C++ compiler" [docs]="Sphinx and Doxygen"
+  [base]="PyTorch, Chromium and the linters"
   [7]="ROCm 7" [6]="ROCm 6" [wmma]="rocWMMA's test programs (0.6 GB)")
 
 # root_of LAYER: named after its packages, so that a changed list gives a new root.

@@ -15,11 +15,11 @@ packages_in() {
 
 is_lane() { [[ $1 == [0-9] ]]; }
 
-# packages_of build|base|7|6|wmma: what a layer installs.
+# packages_of build|docs|base|7|6|wmma: what a layer installs.
 packages_of() {
   case $1 in
-    build | wmma) packages_in "$1" ;;
-    base) packages_in docs lint cases tests ;;
+    build | docs | wmma) packages_in "$1" ;;
+    base) packages_in lint cases tests ;;
     *) packages_in rocm "rocm$1" ;;
   esac
 }

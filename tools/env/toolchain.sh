@@ -62,7 +62,7 @@ with_tools() {
   local lane=$1 group=$2 layer=base status=0
   shift 2
   if ! uses_installed "$lane"; then
-    [[ $group != build ]] || layer=build
+    [[ $group != build && $group != docs ]] || layer=$group
     ensure_root "$layer"
     in_root "$(root_of "$layer")" "$@"
     return
