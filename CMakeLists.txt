@@ -23,12 +23,10 @@ set(common_headers <algorithm> <array> <chrono> <filesystem> <format> <functiona
 # What a reader needs; `all` adds the tests and benchmarks.
 add_custom_target(tools)
 
-add_subdirectory(tools/sim)
-add_subdirectory(tools/probe)
+add_subdirectory(src)
 add_subdirectory(tools/headers)
-add_subdirectory(tools/cli)
 add_dependencies(tools hipguide)
-add_subdirectory(tools/package)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -41,7 +41,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/allow-namespaces
-      - run: .ci/check-cases "$ROCM" --shard "$SHARD"
+      - run: ci/check-cases "$ROCM" --shard "$SHARD"
         env:
           ROCM: ${{ matrix.rocm }}
           SHARD: ${{ matrix.shard }}/3

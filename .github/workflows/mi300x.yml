@@ -55,7 +55,7 @@ jobs:
           persist-credentials: false
       - id: approved
         run: |
-          approved=$(tools/hardware/approved-commit "$PULL_REQUEST" "$COMMIT")
+          approved=$(ci/approved-commit "$PULL_REQUEST" "$COMMIT")
           echo "commit=$approved" >> "$GITHUB_OUTPUT"
         env:
           GH_TOKEN: ${{ github.token }}

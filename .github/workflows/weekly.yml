@@ -45,7 +45,7 @@ jobs:
       - name: Make room for Sphinx
         run: docker system prune --all --force
       - name: List the pages that are untrue
-        run: ./guide exec tools/hardware/untrue-pages | tee -a "$GITHUB_STEP_SUMMARY"
+        run: ./guide exec ci/untrue-pages | tee -a "$GITHUB_STEP_SUMMARY"
 
   sanitisers:
     name: ${{ matrix.name }}

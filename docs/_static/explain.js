@@ -1,5 +1,5 @@
 // `hipguide explain`, for the browser. Its rules and limits come from `hipguide explain --rules`;
-// its three parts follow log_cleaner.cpp, search.cpp and ranking.cpp in tools/cli/explain.
+// its three parts follow log_cleaner.cpp, search.cpp and ranking.cpp in src/explain.
 "use strict";
 
 const hipguideExplain = (() => {

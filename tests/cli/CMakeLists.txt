@@ -1,5 +1,5 @@
 add_executable(runner_test runner/shortcuts_test.cpp runner/target_test.cpp)
-target_link_libraries(runner_test PRIVATE hipguide_cli doctest_main)
+target_link_libraries(runner_test PRIVATE hipguide_runner doctest_main)
 add_test(NAME cli-runner-units COMMAND runner_test)
 
 add_pytest(cli-catalog catalog)

@@ -6,7 +6,7 @@ import socket
 import pytest
 from doctor.harness import HIPGUIDE, PROJECT, examine, on_box, run
 
-SOURCES = "".join(path.read_text() for path in (PROJECT / "tools/cli/doctor").glob("*.cpp"))
+SOURCES = "".join(path.read_text() for path in (PROJECT / "src/doctor").glob("*.cpp"))
 
 
 def test_every_case_that_doctor_names_exists():

@@ -97,5 +97,5 @@ def test_the_workflow_outlives_the_older_rocm_and_not_the_newest(machine):
     machine.install("rocm/bin/hipcc", "")
     machine.install("rocm/include/hip/hip_version.h", "#define HIP_VERSION_MAJOR 5")
     machine.environment["ROCM_PATH"] = str(machine.folder / "rocm")  # Hides this machine's.
-    assert "1 skipped" in machine.run(f"'{CHECKOUT}/.ci/check-cases' 6")
-    assert "no longer serves ROCm 7" in machine.run(f"'{CHECKOUT}/.ci/check-cases' 7", status=2)
+    assert "1 skipped" in machine.run(f"'{CHECKOUT}/ci/check-cases' 6")
+    assert "no longer serves ROCm 7" in machine.run(f"'{CHECKOUT}/ci/check-cases' 7", status=2)

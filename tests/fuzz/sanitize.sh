@@ -18,7 +18,7 @@ compile() {
   done
   printf '%s\n' "$@" | xargs -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" -I{} \
     ccache "$compiler" -std=c++20 -O1 -gline-tables-only -fno-omit-frame-pointer -w \
-    -Itools/cli -Itools/sim/include -Itools/sim/gpu -Itools/sim/gpu/include \
+    -Isrc -Isrc/sim/include -Isrc/sim/gpu -Isrc/sim/gpu/include \
     "${flags[@]}" -c {} -o "$folder/{}.o"
 }
 

@@ -79,7 +79,7 @@ def test_a_case_shows_its_records(read):
 
 
 def test_untrue_pages_are_those_of_failing_cases_and_of_wrong_quotations(guide, read):
-    script = CHECKOUT / "tools/hardware/untrue-pages"
+    script = CHECKOUT / "ci/untrue-pages"
     guide.write("sums/differs/broken.sh", PASSING)
     assert "sums/differs has no current result" in guide.run(program=script, status=2).stderr
 

@@ -92,7 +92,7 @@ def test_ci_runs_every_shard_and_the_whole_of_the_checks():
     assert cases["strategy"]["matrix"]["shard"] == list(range(1, count + 1))
     (build,) = (step for step in JOBS["ci:site"]["steps"] if "run" in step)
     assert "--rocm" not in build["run"], "the site must not wait for a ROCm that Debian has dropped"
-    assert any(step.get("run", "").startswith(".ci/check-cases ") for step in cases["steps"])
+    assert any(step.get("run", "").startswith("ci/check-cases ") for step in cases["steps"])
     assert "HIPGUIDE_SITE_URL" in build["env"]
     assert JOBS["ci:test"]["steps"][-1]["run"] == ".ci/run"
     assert set(JOBS["ci:pages"]["needs"]) == {"test", "site"}
@@ -115,5 +115,5 @@ def test_a_failed_build_is_not_taken_for_a_failing_case():
 def test_every_script_that_a_workflow_names_can_be_run():
     commands = "\n".join(step.get("run", "") for step in STEPS)
     scripts = set(re.findall(r"\b(?:tools|tests)/[\w./-]+", commands))
-    assert "tools/hardware/untrue-pages" in scripts
+    assert "ci/untrue-pages" in scripts
     assert [path for path in scripts if not (CHECKOUT / path).stat().st_mode & 0o100] == []

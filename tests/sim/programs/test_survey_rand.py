@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-SCRIPT = Path(__file__).parents[3] / "tools/sim/survey_rand.py"
+SCRIPT = Path(__file__).parents[3] / "bench/survey_rand.py"
 
 PROGRAM = r"""#!/bin/bash
 if [[ $1 == --gtest_list_tests ]]; then

@@ -1,0 +1,154 @@
+#include "cli/show/show.hpp"
+
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "catalog/catalog.hpp"
+#include "runner/diff.hpp"
+#include "runner/review.hpp"
+#include "runner/software.hpp"
+#include "cli/show/prose.hpp"
+#include "support/error.hpp"
+#include "support/terminal.hpp"
+
+namespace hipguide {
+namespace {
+
+size_t page_width() {
+  constexpr size_t narrowest = 40;
+  constexpr size_t widest = 100;
+  winsize size{};
+  if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return widest;
+  return std::clamp<size_t>(size.ws_col, narrowest, widest);
+}
+
+std::string paragraphs(Strings parts) {
+  std::erase(parts, "");
+  return join(parts, "\n");
+}
+
+std::string section(const std::string& heading, const Strings& parts) {
+  const std::string body = paragraphs(parts);
+  return body.empty() ? "" : styled(Style::bold, "== " + heading) + "\n" + body;
+}
+
+std::string failure_of(const Step& step, const Expectation& expected) {
+  std::string text = "The check fails";
+  if (expected.outcome == Outcome::build_fails) text = "The build fails";
+  if (expected.outcome == Outcome::run_fails) text = "The run fails";
+  if (expected.outcome == Outcome::passes) text = "It passes";
+  if (!expected.rocm.empty()) text += " on ROCm " + expected.rocm;
+  if (expected.target == "sim") text += " on the simulator";
+  if (expected.target == "mi300x" || !step.hardware.empty()) {
+    text = "Expected on an MI300X. " + text;
+  }
+  if (expected.output.empty()) return text + ".\n";
+  return text + ", and its output holds:\n" + indented(plain_text(join(expected.output, "\n")));
+}
+
+std::string symptom_of(const Case& entry) {
+  Strings parts;
+  if (!entry.steps.empty()) {
+    const Step& broken = entry.steps.front();
+    for (const Expectation& expected : broken.expectations) {
+      parts.push_back(failure_of(broken, expected));
+    }
+  }
+  Strings quotes;
+  for (const Reference& reference : entry.references) {
+    quotes.insert(quotes.end(), reference.quotes.begin(), reference.quotes.end());
+  }
+  if (!quotes.empty()) {
+    parts.push_back("From the sources below:\n" + indented(plain_text(join(quotes, "\n"))));
+  }
+  return paragraphs(parts);
+}
+
+// Until a check has run hipify-perl here, the diff starts from the CUDA original.
+std::string diff_of(const Case& entry, const Review& review) {
+  if (entry.steps.empty()) return {};
+  const bool has_broken = !review.results.empty() && review.results[0].step == entry.steps.data();
+  const std::string ported = has_broken ? review.results[0].observation.ported : "";
+  return styled_diff(diff_from_broken(entry, entry.steps.back(), ported));
+}
+
+std::string attempts_of(const Case& entry, const Prose& prose) {
+  std::string text;
+  for (size_t index = 1; index + 1 < entry.steps.size(); ++index) {
+    const Step& step = entry.steps[index];
+    if (step.aside) continue;
+    const auto passing =
+        std::ranges::count(step.expectations, Outcome::passes, &Expectation::outcome);
+    std::string verdict = passing == std::ssize(step.expectations) ? "works" : "fails";
+    if (!step.hardware.empty() || (passing != 0 && verdict == "fails")) verdict = "also ";
+    text += prose.wrapped(step.note, "[" + verdict + "] ");
+  }
+  return text;
+}
+
+std::string evidence_line(const Case& entry, const Review& review) {
+  Strings labels = expected_evidence(entry);
+  for (const char* hardware : {"mi300x", "nvidia"}) {
+    if (std::ranges::count(review.evidence, hardware) != 0) labels.emplace_back(hardware);
+  }
+  const bool on_hardware = std::ranges::count(labels, "mi300x") != 0;
+  const std::string software = describe_software(review.results);
+  return join(labels, ", ") + (software.empty() ? "" : ". Checked with " + software) +
+         (on_hardware ? "." : ". Not yet run on MI300X.");
+}
+
+std::string sources_of(const Case& entry, const Prose& prose) {
+  std::string text;
+  for (const Reference& reference : entry.references) {
+    text += prose.wrapped(reference.title, "- ") + "  " + plain_text(reference.url) + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string styled_diff(const std::string& diff) {
+  std::string text;
+  for (const std::string& line : split_lines(plain_text(diff))) {
+    if (line.starts_with("--- ") || line.starts_with("+++ ") || line.starts_with("@@")) {
+      text += styled(Style::faint, line);
+    } else if (line.starts_with('-') || line.starts_with('+')) {
+      text += styled(line.starts_with('-') ? Style::red : Style::green, line);
+    } else {
+      text += line;
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+int show_case(const std::string& id) {
+  const Catalog catalog = Catalog::locate();
+  const Case entry = catalog.load(id);
+  const Review review = review_stored(catalog.root(), entry, ResultStore::lanes_in(catalog.root()));
+  const std::vector<Case> cases = catalog.manifests();
+  const Prose prose(entry, cases, page_width());
+  auto written = prose.sections(read_text(catalog.root() / entry.folder() / "index.md"));
+  const std::string reproduce =
+      entry.steps.empty() ? "" : "To run the failure and its fix: hipguide run " + entry.id + "\n";
+
+  std::cout << paragraphs({
+      styled(Style::bold, trim(prose.wrapped(entry.title))) + "\n" + entry.id + "\n",
+      prose.wrapped(entry.cause, "Cause:    ") + prose.wrapped(entry.fix, "Fix:      ") +
+          prose.wrapped(evidence_line(entry, review), "Evidence: "),
+      section("Symptom", {symptom_of(entry)}),
+      section("Fix", {diff_of(entry, review), written["Fix"]}),
+      section("Other attempts", {attempts_of(entry, prose)}),
+      section("Cause", {written["Cause"]}),
+      section("Who is affected", {written["Who is affected"]}),
+      section("Confirm", {written["Confirm"], reproduce}),
+      section("Limits", {written["Limits"]}),
+      section("Sources", {sources_of(entry, prose)}),
+      "The case's files are in " + plain_text((catalog.root() / entry.folder()).string()) + "\n",
+  });
+  return exit_success;
+}
+
+}  // namespace hipguide

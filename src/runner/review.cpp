@@ -1,0 +1,174 @@
+#include "runner/review.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+
+#include "runner/target.hpp"
+#include "scan/rule_check.hpp"
+
+namespace hipguide {
+namespace {
+
+struct Line {
+  std::string text;
+  std::string origin;
+};
+
+void add_lines(std::vector<Line>& lines, const Strings& texts, const std::string& origin) {
+  for (std::string& line : split_lines(join(texts, "\n")))
+    lines.push_back({std::move(line), origin});
+}
+
+Strings outputs_of(const Result& result) {
+  Strings outputs;
+  for (const CommandRun& run : result.observation.transcript) outputs.push_back(run.output);
+  return outputs;
+}
+
+// Every line that a signature may rest on, the best witnesses first.
+std::vector<Line> error_lines(const Case& entry, const std::vector<Result>& results) {
+  std::vector<Line> lines;
+  for (const Result& result : results) {
+    if (result.outcome != Outcome::passes) add_lines(lines, outputs_of(result), "run");
+  }
+  for (const Reference& reference : entry.references) add_lines(lines, reference.quotes, "quote");
+  for (const Step& step : entry.steps) {
+    // What only a GPU could confirm must be quoted from a report.
+    if (!step.hardware.empty()) continue;
+    for (const Expectation& expected : step.expectations) {
+      if (expected.outcome == Outcome::passes || expected.target == "mi300x") continue;
+      add_lines(lines, expected.output, "expectation");
+    }
+  }
+  return lines;
+}
+
+std::optional<SignatureMatch> first_match(const Signature& signature,
+                                          const std::vector<Line>& lines) {
+  // Whole words, since the error index shows this.
+  const RE2 pattern(R"((['"\w]*(?:)" + signature.pattern + R"()\S*))", RE2::Quiet);
+  for (const Line& line : lines) {
+    if (std::string message; RE2::PartialMatch(line.text, pattern, &message)) {
+      return SignatureMatch{signature.pattern, signature.line, message, line.text, line.origin};
+    }
+  }
+  return std::nullopt;
+}
+
+void review_signatures(const Case& entry, Review& review) {
+  const std::vector<Line> errors = error_lines(entry, review.results);
+  std::vector<Line> healthy;
+  for (const Result& result : review.results) {
+    if (result.step != &entry.steps.back() || !result.ok()) continue;
+    add_lines(healthy, outputs_of(result), "run");
+  }
+  for (const Signature& signature : entry.signatures) {
+    const auto refuse = [&](const char* cause) {
+      review.problems.push_back(
+          {entry.manifest(), signature.line, "the signature '" + signature.pattern + "' " + cause});
+    };
+    if (const auto match = first_match(signature, errors)) {
+      review.signatures.push_back(*match);
+    } else {
+      refuse("matches nothing: no line of a failing step, and no quote");
+    }
+    if (first_match(signature, healthy)) refuse("also matches the fixed step's output");
+  }
+}
+
+// The simulator is where a step that would harm a shared GPU can be found out in time.
+void review_disruption(const Case& entry, Review& review) {
+  static const RE2 harm(
+      "(Memory access fault by GPU|hipErrorIllegalAddress|"
+      "HSA_STATUS_ERROR_(?:EXCEPTION|MEMORY_APERTURE_VIOLATION|MEMORY_FAULT|ILLEGAL_INSTRUCTION)|"
+      "hipguide sim: (?:memory fault|out-of-bounds|the kernel (?:hangs|trapped)))");
+  if (stages_a_machine(entry)) return;
+  for (const Result& result : review.results) {
+    const Transcript& transcript = result.observation.transcript;
+    if (result.step->disruptive || !result.ok() || transcript.empty()) continue;
+    std::string sign;
+    if (transcript.back().stage == Stage::device &&
+        RE2::PartialMatch(transcript.back().output, harm, &sign)) {
+      review.problems.push_back({entry.manifest(), result.step->line,
+                                 "step '" + result.step->name +
+                                     "' would fault or hang a real GPU (" + sign +
+                                     "); give it: disruptive = true"});
+    }
+  }
+}
+
+void review_placeholders(const fs::path& root, const Case& entry, Review& review) {
+  std::vector<SourceFile> files = entry.files;
+  for (const std::string& path : {entry.manifest(), entry.folder() + "/index.md"}) {
+    if (fs::exists(root / path)) files.push_back({.path = path, .text = read_text(root / path)});
+  }
+  for (const SourceFile& file : files) {
+    const size_t at = file.text.find(placeholder);
+    if (at == std::string::npos) continue;
+    const auto line = 1 + std::ranges::count(std::string_view(file.text).substr(0, at), '\n');
+    review.problems.push_back({file.path, static_cast<int>(line), "a placeholder is left"});
+  }
+}
+
+Strings evidence_of(const Case& entry, const Review& review) {
+  std::set<std::string> earned;
+  if (entry.steps.empty()) earned.insert("reported");
+  for (const Result& result : review.results) {
+    if (result.ok()) earned.insert(result.evidence);
+  }
+  for (const char* target : {"mi300x", "nvidia"}) {
+    if (records_confirm(entry, review.records, target)) earned.insert(target);
+  }
+  Strings labels{"compiled", "host", "simulated", "mi300x", "nvidia", "reported"};
+  std::erase_if(labels, [&](const std::string& label) { return !earned.contains(label); });
+  return labels;
+}
+
+}  // namespace
+
+Review review_case(const fs::path& root, const Case& entry, std::vector<Result> results) {
+  Review review{.results = std::move(results), .records = load_records(root, entry)};
+  for (const Result& result : review.results) {
+    review.problems.insert(review.problems.end(), result.problems.begin(), result.problems.end());
+  }
+  review_signatures(entry, review);
+  for (const RuleProblem& problem : check_scan_rules(entry)) {
+    review.problems.push_back({entry.manifest(), problem.line, problem.message});
+  }
+  review_disruption(entry, review);
+  review_placeholders(root, entry, review);
+  review.evidence = evidence_of(entry, review);
+  return review;
+}
+
+Review review_stored(const fs::path& root, const Case& entry, const Strings& lanes) {
+  std::vector<Result> results;
+  std::vector<Problem> problems;
+  for (const Step& step : entry.steps) {
+    if (lanes.empty()) {
+      problems.push_back({entry.manifest(), step.line,
+                          "step '" + step.name + "' has no result; run: ./guide check"});
+    }
+    for (const std::string& lane : lanes) {
+      std::optional<Observation> stored = ResultStore(root, lane).load(entry, step);
+      if (stored && stored->sources == sources_digest(entry, step)) {
+        results.push_back(judge(entry, step, std::move(*stored)));
+        results.back().cached = true;
+        continue;
+      }
+      problems.push_back(
+          {entry.manifest(), step.line,
+           join({"step '", step.name, "' on ROCm ", lane,
+                 stored ? ": the result is older than its sources" : ": there is no result",
+                 "; run: ./guide --rocm ", lane, " check ", entry.id},
+                "")});
+    }
+  }
+  Review review = review_case(root, entry, std::move(results));
+  review.problems.insert(review.problems.begin(), problems.begin(), problems.end());
+  return review;
+}
+
+}  // namespace hipguide

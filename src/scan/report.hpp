@@ -1,0 +1,53 @@
+// What a scan found, as text, JSON or SARIF.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "scan/binary/binary.hpp"
+#include "catalog/case.hpp"
+
+namespace hipguide {
+
+struct Finding {
+  const Case* entry;
+  std::string message;
+  uint32_t line = 0;  // 0 in a binary.
+  uint32_t column = 0;
+  std::string excerpt;
+  std::string member;  // Of a wheel or an archive.
+  uint32_t cell = 0;   // Of a notebook, from 1.
+  uint32_t cell_line = 0;
+};
+
+// Why some or all of a file, or of one of its members, was not read.
+struct ReadProblem {
+  std::string member;
+  std::string cause;
+
+  std::string message() const { return member.empty() ? cause : member + ": " + cause; }
+};
+
+struct FileReport {
+  std::string path;
+  size_t read = 0;  // An archive counts as the members that were.
+  std::vector<Finding> findings;
+  size_t suppressed = 0;
+  std::vector<GpuBinary> binaries;
+  std::vector<ReadProblem> problems;
+};
+
+struct ScanReport {
+  std::vector<FileReport> files;
+  size_t ignored = 0;  // Files and folders that git ignores or that the user excluded.
+};
+
+// A file's name as one line that a terminal cannot misread.
+std::string printable_path(const std::string& path, const std::string& member = "");
+
+std::string as_text(const ScanReport& report);
+std::string as_json(const ScanReport& report);
+std::string as_sarif(const ScanReport& report);
+
+}  // namespace hipguide
