@@ -50,7 +50,7 @@ install_into() {
   staged=$(mktemp -d "$checkout/build/staged-XXXXXX")
   parts=()
   trap 'trap "" INT TERM HUP; clear_up_install; rm -rf "$staged"' EXIT
-  with_tools "$lane" build "$checkout/packaging/stage" "$staged" ||
+  with_tools "$rocm" build "$checkout/packaging/stage" "$staged" ||
     die "could not lay the files out in $checkout/build. $prefix is as it was."
   exec {lock}<"$prefix/lib"
   flock "$lock" || true # NFS cannot lock a folder.

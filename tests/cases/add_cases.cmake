@@ -15,6 +15,6 @@ foreach(index RANGE ${last})
     SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, 1 skipped" FIXTURES_SETUP results)
 endforeach()
 
-string(REGEX REPLACE "([0-9]+) *" "--rocm=\\1;" lanes "$ENV{HIPGUIDE_LANES}")
+string(REGEX REPLACE "([0-9]+) *" "--rocm=\\1;" lanes "$ENV{HIPGUIDE_ROCMS}")
 add_test(site-build ${checkout}/tools/env/build-site ${lanes})
 set_tests_properties(site-build PROPERTIES FIXTURES_REQUIRED results FIXTURES_SETUP site)

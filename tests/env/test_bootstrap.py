@@ -60,35 +60,35 @@ def test_a_failure_names_its_cause_and_the_way_out(machine, program, script, cau
     assert machine.roots() == []
 
 
-def test_a_lane_that_the_mirror_dropped_is_named(machine):
+def test_a_rocm_that_the_mirror_dropped_is_named(machine):
     machine.install("bin/bwrap", '[[ $* != *"install-packages 6" ]] || exit 69')
-    output = machine.run("installed_rocm=; in_lane 6 true", status=2)
+    output = machine.run("installed_rocm=; in_rocm 6 true", status=2)
     assert "no longer serves ROCm 6" in output
     assert machine.roots() == ["base", "build", "docs"]
 
 
-def test_a_dropped_lane_is_tried_once_and_the_other_goes_on(machine):
+def test_a_dropped_rocm_is_tried_once_and_the_other_goes_on(machine):
     machine.install("bin/bwrap", '[[ $* != *"install-packages 6" ]] || exit 69')
     output = machine.run(
-        'installed_rocm= lane=7 lanes=(7 6); fetch_lanes; keep_served_lanes; echo "[${lanes[*]}]"'
+        'installed_rocm= rocm=7 rocms=(7 6); fetch_rocms; keep_served_rocms; echo "[${rocms[*]}]"'
     )
     assert output.count("downloading ROCm 6") == 1
-    assert "1 lane skipped" in output
+    assert "1 version skipped" in output
     assert output.endswith("[7]\n")
 
 
-def test_only_the_tests_fetch_rocwmma_and_lane_7_then_has_it(machine):
+def test_only_the_tests_fetch_rocwmma_and_rocm_7_then_has_it(machine):
     machine.install("bin/bwrap", '[[ $* != *" -- probe" ]] || echo "$3"')
-    assert "/rocm7-" in machine.run("installed_rocm=; in_lane 7 probe").splitlines()[-1]
+    assert "/rocm7-" in machine.run("installed_rocm=; in_rocm 7 probe").splitlines()[-1]
     assert machine.roots() == ["base", "build", "docs", "rocm7"]
     assert "0.6 GB" in machine.run("installed_rocm=; prepare_wmma")
-    assert "/wmma-" in machine.run("installed_rocm=; in_lane 7 probe")
-    assert "/rocm6-" in machine.run("installed_rocm=; in_lane 6 probe").splitlines()[-1]
+    assert "/wmma-" in machine.run("installed_rocm=; in_rocm 7 probe")
+    assert "/rocm6-" in machine.run("installed_rocm=; in_rocm 6 probe").splitlines()[-1]
 
 
 def test_a_mirror_without_rocwmma_does_not_stop_the_tests(machine):
     machine.install("bin/bwrap", '[[ $* != *"install-packages wmma" ]] || exit 69')
-    machine.run("installed_rocm=; prepare_wmma; in_lane 7 true")
+    machine.run("installed_rocm=; prepare_wmma; in_rocm 7 true")
     assert machine.roots() == ["base", "build", "docs", "rocm7"]
 
 

@@ -6,7 +6,7 @@ import venv
 import pytest
 from projects import CHECKOUT
 
-FOUND = 'find_installed_rocm; echo "$installed_rocm $installed_lane $installed_release"'
+FOUND = 'find_installed_rocm; echo "$installed_rocm $installed_hip $installed_release"'
 
 
 def install_rocm(machine, folder="rocm", hip=7, release="10.2.0"):
@@ -20,7 +20,7 @@ def install_rocm(machine, folder="rocm", hip=7, release="10.2.0"):
 @pytest.mark.parametrize(("hip", "release"), [(6, "6.4.3"), (7, "10.0.0"), (8, "11.0.0")])
 def test_an_installed_rocm_is_used_and_nothing_is_downloaded(machine, hip, release):
     machine.environment["ROCM_PATH"] = str(install_rocm(machine, hip=hip, release=release))
-    assert machine.run(f"find_installed_rocm; in_lane {hip} hipcc") == f"the hipcc of {release}\n"
+    assert machine.run(f"find_installed_rocm; in_rocm {hip} hipcc") == f"the hipcc of {release}\n"
     assert machine.roots() == []
 
 
@@ -44,7 +44,7 @@ def test_wheels_are_found_without_unpacking_them(machine):
     machine.install("venv/bin/hipcc", "echo the hipcc of pip")
     machine.environment["PATH"] = f"{machine.folder}/venv/bin:{machine.environment['PATH']}"
     core = install_rocm(machine, f"{packages}/_rocm_sdk_core")
-    assert machine.run(f"{FOUND}; in_lane 7 hipcc") == f"{core} 7 10\nthe hipcc of pip\n"
+    assert machine.run(f"{FOUND}; in_rocm 7 hipcc") == f"{core} 7 10\nthe hipcc of pip\n"
     devel = install_rocm(machine, f"{packages}/_rocm_sdk_devel")
     assert machine.run(FOUND) == f"{devel} 7 10\n"
     assert not (machine.folder / "calls").exists()

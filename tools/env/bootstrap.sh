@@ -19,7 +19,7 @@ root_of() {
   digest=$({
     [[ -z ${parent_of[$1]} ]] || basename "$(root_of "${parent_of[$1]}")"
     packages_of "$1"
-    ! is_lane "$1" || packages_in unpack "unpack$1" sources
+    ! is_rocm "$1" || packages_in unpack "unpack$1" sources
     echo "$suite ${HIPGUIDE_MIRROR:-}"
   } | sha256sum)
   echo "$cache/${1/#[0-9]/rocm$1}-${digest:0:12}"
@@ -121,7 +121,7 @@ build_root() {
   if ((status == 0)); then
     sync --file-system "$partial"
     mv -T "$partial" "$root"
-  elif ((status == lane_not_served)); then
+  elif ((status == not_served)); then
     rm -rf "$partial"
     return "$status"
   else
@@ -129,7 +129,7 @@ build_root() {
   fi
 }
 
-# ensure_root LAYER: fails with lane_not_served, or exits with a cause, if there can be none.
+# ensure_root LAYER: fails with not_served, or exits with a cause, if there can be none.
 ensure_root() {
   local root lock status=0
   root=$(root_of "$1")

@@ -35,17 +35,17 @@ rocm_candidates() {
   echo /usr
 }
 
-# Sets installed_rocm, installed_lane (HIP's major version) and installed_release (ROCm's).
+# Sets installed_rocm, installed_hip (HIP's major version) and installed_release (ROCm's).
 # All are empty where there is no ROCm that knows MI300X.
 # shellcheck disable=SC2034
 find_installed_rocm() {
   local prefix major=''
-  installed_rocm='' installed_lane='' installed_release=''
+  installed_rocm='' installed_hip='' installed_release=''
   while IFS= read -r prefix; do
     [[ -n $prefix ]] || continue
     major=$(hip_major "$prefix") || continue
     if ((major >= oldest_rocm)); then
-      installed_rocm=$prefix installed_lane=$major
+      installed_rocm=$prefix installed_hip=$major
       installed_release=$(grep -so '^[0-9]*' "$prefix/.info/version") || installed_release=$major
       return
     fi

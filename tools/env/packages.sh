@@ -3,9 +3,9 @@
 
 package_list=$(dirname "${BASH_SOURCE[0]}")/packages.txt
 
-# The status of install-packages when the mirror has dropped a lane's ROCm.
+# The status of install-packages when the mirror has dropped a version of ROCm.
 # shellcheck disable=SC2034
-readonly lane_not_served=69
+readonly not_served=69
 
 # packages_in GROUP...: one package a line.
 packages_in() {
@@ -13,7 +13,7 @@ packages_in() {
   for group; do sed -n "s/^$group: *//p" "$package_list"; done | tr -d '\r' | tr -s ' ' '\n'
 }
 
-is_lane() { [[ $1 == [0-9] ]]; }
+is_rocm() { [[ $1 == [0-9] ]]; }
 
 # packages_of build|docs|base|7|6|wmma: what a layer installs.
 packages_of() {

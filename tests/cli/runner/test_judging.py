@@ -3,7 +3,7 @@ import os
 import pytest
 from projects import FAILING, MANIFEST, PASSING
 
-LANE = os.environ.get("HIPGUIDE_LANE", "7")
+LANE = os.environ.get("HIPGUIDE_ROCM", "7")
 NOTHING_RAN = "echo 'assertions: 0 | 0 passed | 0 failed |'"
 OUTPUT = 'output = ["1 == 2"]'
 

@@ -24,7 +24,7 @@ def test_an_unmapped_address_reaches_the_runtime(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.skipif(os.environ["HIPGUIDE_LANE"] == "6", reason="ROCm 6 always aborts")
+@pytest.mark.skipif(os.environ["HIPGUIDE_ROCM"] == "6", reason="ROCm 6 always aborts")
 def test_a_fault_can_come_back_as_an_error():
     result = scenario("", "store-at", "0x1234")
     assert result.returncode == 1
