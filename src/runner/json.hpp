@@ -12,8 +12,10 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Stage, {{Stage::build, name_of(Stage::build)},
                                      {Stage::host, name_of(Stage::host)},
                                      {Stage::device, name_of(Stage::device)}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Versions, rocm, release, runtime, compiler, packager)
-// A record from NVIDIA gives its commands no stage and no limit.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CommandRun, stage, command, output, status, limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SimulatorEvent, kind, kernel, source)
+// A record from hardware may give its commands no stage, limit or events.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CommandRun, stage, command, output, status, limit,
+                                                events)
 
 void to_json(Json& stored, const Record& record);
 

@@ -94,7 +94,8 @@ const Expectation* select_expectation(const Step& step, const Observation& obser
   const std::string target = observation.target == "mi300x" ? "mi300x" : "sim";
   // A HIP that is newer than any that cases are checked with is held to what the newest does.
   const std::string& hip = observation.versions.rocm;
-  const bool is_later = strverscmp(observation.versions.lane().c_str(), newest_checked_hip) > 0;
+  const bool is_later =
+      strverscmp(observation.versions.rocm_major().c_str(), newest_checked_hip) > 0;
   const Expectation* best = nullptr;
   for (const Expectation& candidate : step.expectations) {
     const bool version_fits = candidate.rocm.empty() ||

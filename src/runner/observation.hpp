@@ -10,12 +10,22 @@
 
 namespace hipguide {
 
+// What the simulator reported, apart from what was printed. See hipguide/sim/events.hpp.
+struct SimulatorEvent {
+  std::string kind;
+  std::string kernel;  // Empty where it is not known, as is `source`.
+  std::string source;
+
+  bool operator==(const SimulatorEvent&) const = default;
+};
+
 struct CommandRun {
   Stage stage = Stage::build;
   std::string command;
   std::string output;
   int status = 0;
   std::string limit;  // The limit that ended it, or empty.
+  std::vector<SimulatorEvent> events;
 };
 using Transcript = std::vector<CommandRun>;
 

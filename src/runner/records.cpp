@@ -152,7 +152,7 @@ void judge_record(const Case& entry, const Step& step, Record& record) {
 
 void save_record(const fs::path& root, const Case& entry, const Record& record) {
   const std::string name =
-      record.target + "-rocm" + record.versions.lane() + "-" + record.variant + ".json";
+      record.target + "-rocm" + record.versions.rocm_major() + "-" + record.variant + ".json";
   fs::path path = fs::path("build/rehearsal") / entry.id / name;
   if (record.target == "mi300x") {
     path = fs::path(entry.folder()) / "evidence" / name;

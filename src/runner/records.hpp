@@ -1,4 +1,4 @@
-// Evidence from outside the ROCm lanes: runs on hardware, and nvcc's compiles.
+// Evidence from outside the simulator: runs on hardware, and nvcc's compiles.
 #pragma once
 
 #include <map>

@@ -95,7 +95,7 @@ std::string Runner::description() const {
 Result Runner::run(const Case& entry, const Step& step, unsigned times) const {
   const Job job{entry, step, target_.for_case(entry), work_folder() / entry.id / step.name};
   const FileLock lock(job.folder.string() + ".lock");
-  const ResultStore store(root_, toolchain_.versions.lane(), target_.name);
+  const ResultStore store(root_, toolchain_.versions.rocm_major(), target_.name);
 
   Observation observation = plan(job);
   if (!observation.skipped.empty()) {
@@ -127,7 +127,7 @@ Result Runner::run(const Case& entry, const Step& step, unsigned times) const {
 }
 
 fs::path Runner::work_folder() const {
-  return root_ / "build/work" / lane_folder(toolchain_.versions.lane(), target_.name);
+  return root_ / "build/work" / lane_folder(toolchain_.versions.rocm_major(), target_.name);
 }
 
 Observation Runner::plan(const Job& job) const {

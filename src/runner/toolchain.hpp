@@ -15,7 +15,7 @@ struct Versions {
   std::string compiler;
   std::string packager;
 
-  std::string lane() const { return rocm.substr(0, rocm.find('.')); }
+  std::string rocm_major() const { return rocm.substr(0, rocm.find('.')); }
   bool operator==(const Versions&) const = default;
 };
 
