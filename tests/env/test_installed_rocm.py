@@ -68,3 +68,8 @@ def test_a_rocm_from_before_mi300x_is_passed_over(machine):
 def test_a_wrong_rocm_path_is_an_error(machine):
     machine.environment["ROCM_PATH"] = str(machine.folder)
     assert "no bin/hipcc" in machine.run("find_installed_rocm", status=2)
+
+
+def test_an_installed_rocm_can_be_ignored(machine):
+    machine.environment.update(ROCM_PATH=str(install_rocm(machine)), HIPGUIDE_OWN_TOOLCHAIN="1")
+    assert machine.run(FOUND).strip() == ""

@@ -41,6 +41,7 @@ rocm_candidates() {
 find_installed_rocm() {
   local prefix major=''
   installed_rocm='' installed_hip='' installed_release=''
+  [[ -z ${HIPGUIDE_OWN_TOOLCHAIN:-} ]] || return 0
   while IFS= read -r prefix; do
     [[ -n $prefix ]] || continue
     major=$(hip_major "$prefix") || continue
