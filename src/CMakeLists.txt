@@ -54,10 +54,11 @@ add_part(doctor O0 support staging)
 add_part(scaffold O0 explain)
 add_part(runner O0 scan staging)
 add_part(cli O0 runner scaffold doctor launcher)
+target_link_libraries(hipguide_cli PUBLIC CLI11::CLI11)
 
 add_subdirectory(doctor/probe)
 add_subdirectory(doctor/embedded)
 
 add_executable(hipguide cli/main.cpp)
-target_link_libraries(hipguide PRIVATE hipguide_cli CLI11::CLI11)
+target_link_libraries(hipguide PRIVATE hipguide_cli)
 target_compile_definitions(hipguide PRIVATE HIPGUIDE_VERSION="${PROJECT_VERSION}")

@@ -45,4 +45,31 @@ int report_cases(const Strings& lanes) {
   return exit_success;
 }
 
+void add_list(CLI::App& app, int& status) {
+  const auto names = std::make_shared<Strings>();
+  CLI::App* verb = add_verb(app, for_readers, "list", "List the cases",
+                            {{"hipguide list wavefront fp8", "List two chapters"},
+                             {"hipguide list | grep -i shuffle", "Search the titles"}});
+  verb->add_option("CHAPTER", *names, "Only these chapters");
+  const CLI::Option* json = verb->add_flag("--json", "Print the list as JSON");
+  const CLI::Option* changed = verb->add_flag("--changed", changed_help);
+  verb->callback([names, json, changed, &status] {
+    if (!*changed || keep_changed(*names)) {
+      status = list_cases(*names, json->count() > 0);
+    } else if (*json) {
+      std::cout << list_json({}, {});
+    }
+  });
+}
+
+void add_report(CLI::App& app, int& status) {
+  const auto lanes = std::make_shared<Strings>();
+  CLI::App* verb =
+      add_verb(app, for_contributors, "report", "Print the cases and their stored results as JSON",
+               {{"hipguide report --rocm 7", "Print what the site is built from"}});
+  verb->add_option("--rocm", *lanes, "Only this major version")
+      ->check(CLI::Range(1, 99).description(""));
+  verb->callback([lanes, &status] { status = report_cases(*lanes); });
+}
+
 }  // namespace hipguide

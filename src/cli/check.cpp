@@ -234,4 +234,35 @@ int check_cases(const CheckOptions& options) {
   return failed == 0 && !recorded_nothing ? exit_success : exit_finding;
 }
 
+void add_check(CLI::App& app, int& status) {
+  const auto options = std::make_shared<CheckOptions>();
+  CLI::App* verb = add_verb(
+      app, for_contributors, "check", "Check cases against their expectations",
+      {{"hipguide check --changed", "Check what you have touched"},
+       {"hipguide check -v wavefront/hardcoded-warp-32", "See everything that one case prints"}});
+  verb->add_option("ID", options->names, "Cases or chapters; default all");
+  verb->add_option("-j,--jobs", options->jobs, "Cases at a time; default one a core");
+  verb->add_flag("--fresh", options->fresh, "Reuse no result");
+  verb->add_flag("-v,--verbose", options->verbose, "Print every command and its output");
+  verb->add_option("--shard", options->shard, "Only the Kth of N equal shares")->type_name("K/N");
+  CLI::Option* disruptive = verb->add_flag("--disruptive", options->disruptive,
+                                           "On hardware, also fault and hang the GPU");
+  verb->add_option("--repeat", options->repeat, "Run each step's programs N times, to find luck")
+      ->type_name("N")
+      ->check(CLI::Range(1, 10000).description(""))
+      ->excludes(disruptive);
+  verb->add_flag("--record", options->record,
+                 "Write evidence records; on an emulator, only rehearse it");
+  add_runner_options(*verb, options->runner);
+  const CLI::Option* changed = verb->add_flag("--changed", changed_help);
+  verb->callback([options, changed, &status] {
+    require_checkout("check");
+    if (!*changed || keep_changed(options->names)) {
+      status = check_cases(*options);
+    } else if (options->runner.json) {
+      std::cout << results_json({}, {});
+    }
+  });
+}
+
 }  // namespace hipguide

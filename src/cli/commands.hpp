@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "cli/verbs.hpp"
 #include "support/process.hpp"
 
 namespace hipguide {
@@ -37,6 +38,12 @@ struct CheckOptions {
   bool disruptive = false;
   bool record = false;
 };
+
+inline constexpr const char* changed_help = "Only the cases that differ from the main branch";
+
+// Narrows `names` to the cases that changed. False, with a word to the user, if there are none.
+bool keep_changed(Strings& names);
+void add_runner_options(CLI::App& verb, RunnerOptions& options);
 
 int list_cases(const Strings& names, bool json);
 int run_case(const RunOptions& options);

@@ -108,4 +108,17 @@ int run_case(const RunOptions& options) {
   return review.problems.empty() ? exit_success : exit_finding;
 }
 
+void add_run(CLI::App& app, int& status) {
+  const auto options = std::make_shared<RunOptions>();
+  CLI::App* verb = add_verb(
+      app, for_readers, "run", "Show a case failing, its fix, and the passing run",
+      {{"hipguide run wavefront/hardcoded-warp-32",
+        "Use this machine's MI300X, or the simulator if it has none"},
+       {"hipguide run --target sim wavefront/hardcoded-warp-32", "Use the simulator in any case"}});
+  verb->add_option("ID", options->id, "CHAPTER/SLUG")->required();
+  verb->add_flag("--fixed", options->fixed_only, "Run only the fixed side");
+  add_runner_options(*verb, options->runner);
+  verb->callback([options, &status] { status = run_case(*options); });
+}
+
 }  // namespace hipguide

@@ -23,14 +23,6 @@ struct Cluster {
   Strings unreadable;
 };
 
-struct Difference {
-  std::string what;
-  std::string value;
-  std::string usual;  // Empty if no value is the commonest.
-  std::string detail;
-  Strings nodes;
-};
-
 std::string read_standard_input() {
   std::string bytes;
   std::array<char, 65536> block{};
@@ -161,44 +153,41 @@ std::vector<Difference> find_differences(const std::vector<Report>& reports) {
   return differences;
 }
 
-void print_text(const std::vector<Difference>& differences, size_t odd_nodes, size_t nodes) {
-  for (const auto& [what, value, usual, detail, names] : differences) {
-    std::cout << std::format("{}: {} is {}{}{}\n", listed(names, 20), what, value,
-                             usual.empty() ? "" : ", not " + usual,
-                             detail.empty() ? "" : ": " + detail);
-  }
-  std::cout << std::format("Odd nodes: {} of {}.\n", odd_nodes, nodes);
-}
-
 }  // namespace
 
-int compare_reports(const Strings& paths, bool as_json) {
+Comparison compare_reports(const Strings& paths) {
   const Cluster cluster = read_cluster(paths);
-  for (const std::string& problem : cluster.unreadable)
-    std::cerr << "hipguide: " << problem << '\n';
-  if (cluster.reports.empty()) throw InputError("there is no report to compare");
+  Comparison comparison{.reports = cluster.reports.size(),
+                        .differences = find_differences(cluster.reports),
+                        .unreadable = cluster.unreadable};
+  for (const Difference& difference : comparison.differences) {
+    comparison.odd_nodes.insert(difference.nodes.begin(), difference.nodes.end());
+  }
+  return comparison;
+}
 
-  const std::vector<Difference> differences = find_differences(cluster.reports);
-  std::set<std::string> odd;
+std::string as_text(const Comparison& comparison) {
+  std::string text;
+  for (const auto& [what, value, usual, detail, names] : comparison.differences) {
+    text += std::format("{}: {} is {}{}{}\n", listed(names, 20), what, value,
+                        usual.empty() ? "" : ", not " + usual, detail.empty() ? "" : ": " + detail);
+  }
+  text += std::format("Odd nodes: {} of {}.\n", comparison.odd_nodes.size(), comparison.reports);
+  if (comparison.unreadable.empty()) return text;
+  return text + std::format("Unreadable: {}.\n", comparison.unreadable.size());
+}
+
+std::string as_json(const Comparison& comparison) {
   Json entries = Json::array();
-  for (const auto& [what, value, usual, detail, nodes] : differences) {
-    odd.insert(nodes.begin(), nodes.end());
+  for (const auto& [what, value, usual, detail, nodes] : comparison.differences) {
     entries.push_back(
         {{"what", what}, {"value", value}, {"usual", usual}, {"detail", detail}, {"nodes", nodes}});
   }
-  if (as_json) {
-    std::cout << dump({{"format", report_format},
-                       {"reports", cluster.reports.size()},
-                       {"odd_nodes", odd},
-                       {"differences", entries},
-                       {"unreadable", cluster.unreadable}});
-  } else {
-    print_text(differences, odd.size(), cluster.reports.size());
-    if (!cluster.unreadable.empty())
-      std::cout << "Unreadable: " << cluster.unreadable.size() << ".\n";
-  }
-  if (!cluster.unreadable.empty()) return exit_bad_input;
-  return odd.empty() ? exit_success : exit_finding;
+  return dump({{"format", report_format},
+               {"reports", comparison.reports},
+               {"odd_nodes", comparison.odd_nodes},
+               {"differences", entries},
+               {"unreadable", comparison.unreadable}});
 }
 
 }  // namespace hipguide::doctor

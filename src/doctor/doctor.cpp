@@ -1,15 +1,11 @@
 #include "doctor/doctor.hpp"
 
 #include <array>
-#include <cmath>
 #include <csignal>
-#include <iostream>
 
-#include "doctor/compare.hpp"
 #include "doctor/environment.hpp"
 #include "doctor/inventory.hpp"
 #include "doctor/machine.hpp"
-#include "support/error.hpp"
 #include "support/redact.hpp"
 
 namespace hipguide::doctor {
@@ -54,7 +50,11 @@ Machine survey(const DoctorOptions& options) {
   return machine;
 }
 
+}  // namespace
+
 Report examine(const DoctorOptions& options) {
+  // A launcher may leave it ignored, and then no child would have an exit status.
+  std::signal(SIGCHLD, SIG_DFL);
   Machine machine = survey(options);
   Report report{.node = options.node.empty() ? host_name() : options.node,
                 .staged = machine.system.is_staged()};
@@ -85,26 +85,4 @@ Report examine(const DoctorOptions& options) {
   return report;
 }
 
-}  // namespace
 }  // namespace hipguide::doctor
-
-namespace hipguide {
-
-int run_doctor(const DoctorOptions& options) {
-  using namespace doctor;
-  if (!options.compare.empty()) return compare_reports(options.compare, options.json);
-  if (std::isnan(options.timeout_seconds)) throw InputError("--timeout needs a number");
-  // A launcher may leave it ignored, and then no child would have an exit status.
-  std::signal(SIGCHLD, SIG_DFL);
-  const Report report = examine(options);
-  if (options.json) {
-    std::cout << as_json(report);
-  } else {
-    std::cout << (options.markdown ? as_markdown(report) : as_text(report, options.quiet));
-  }
-  const Status verdict = report.verdict();
-  const bool passes = verdict == Status::ok || (verdict == Status::warn && !options.strict);
-  return passes ? exit_success : exit_finding;
-}
-
-}  // namespace hipguide

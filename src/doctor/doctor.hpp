@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <string>
 
-#include "support/text.hpp"
+#include "doctor/report.hpp"
 
-namespace hipguide {
+namespace hipguide::doctor {
 
 struct DoctorOptions {
   std::string python;
@@ -14,14 +14,8 @@ struct DoctorOptions {
   size_t gpus = 0;  // How many must be usable; 0 for any number.
   double timeout_seconds = 60;
   std::string node;
-  bool strict = false;
-  bool quiet = false;
-  bool json = false;
-  bool markdown = false;
-  Strings compare;
 };
 
-// Returns the exit status.
-int run_doctor(const DoctorOptions& options);
+Report examine(const DoctorOptions& options);
 
-}  // namespace hipguide
+}  // namespace hipguide::doctor

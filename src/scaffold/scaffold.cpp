@@ -1,7 +1,6 @@
 #include "scaffold/scaffold.hpp"
 
 #include <algorithm>
-#include <iostream>
 #include <map>
 #include <optional>
 
@@ -198,7 +197,7 @@ void write_case(const fs::path& root, const fs::path& folder,
 
 }  // namespace
 
-int start_case(const NewOptions& options) {
+StartedCase start_case(const NewOptions& options) {
   const std::string introduction = "docs/chapters/" + chapter_of(options.id) + ".md";
   const fs::path root = Catalog::locate().root();
   const auto error =
@@ -209,19 +208,11 @@ int start_case(const NewOptions& options) {
 
   const fs::path folder = Case{.id = options.id}.folder();
   write_case(root, folder, files);
-  for (const auto& [name, text] : files) std::cout << (folder / name).string() << '\n';
-  if (error) {
-    std::cout << "\nThe title, signature and quote come from this line. See that it is the right "
-                 "one, and holds nothing private.\nTo choose another, give --from-log that line "
-                 "alone.\n  "
-              << error->quote << '\n';
-  }
-  std::cout << "\nRewrite each line that says " << placeholder << ", then run: ./guide check "
-            << options.id << '\n';
-  if (!fs::exists(root / introduction)) {
-    std::cout << "This starts a new chapter, which also needs " << introduction << ".\n";
-  }
-  return exit_success;
+  StartedCase started;
+  for (const auto& [name, text] : files) started.files.push_back(folder / name);
+  if (error) started.error_line = error->quote;
+  if (!fs::exists(root / introduction)) started.missing_introduction = introduction;
+  return started;
 }
 
 }  // namespace hipguide

@@ -18,6 +18,12 @@ struct NewOptions {
   std::string log;
 };
 
-int start_case(const NewOptions& options);
+struct StartedCase {
+  Strings files;
+  std::string error_line;            // What was taken from the log.
+  std::string missing_introduction;  // The page that a new chapter also needs.
+};
+
+StartedCase start_case(const NewOptions& options);
 
 }  // namespace hipguide

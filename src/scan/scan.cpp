@@ -4,13 +4,9 @@
 
 #include <atomic>
 #include <csignal>
-#include <iostream>
 #include <thread>
 
 #include "scan/file_scanner.hpp"
-#include "scan/report.hpp"
-#include "scan/walk.hpp"
-#include "support/error.hpp"
 
 namespace hipguide {
 namespace {
@@ -39,32 +35,14 @@ std::vector<FileReport> scan_files(const RuleSet& rules, const std::vector<Found
   return report;
 }
 
-// Nothing unread is a pass. Findings outrank it, unless the user named that very file.
-int conclude(const std::vector<FoundFile>& files, const ScanReport& report) {
-  const bool found = std::ranges::any_of(
-      report.files, [](const FileReport& file) { return !file.findings.empty(); });
-  int status = found ? exit_finding : exit_success;
-  for (size_t at = 0; at < report.files.size(); ++at) {
-    const FileReport& file = report.files[at];
-    const bool fatal = !found || files[at].named;
-    for (const ReadProblem& problem : file.problems) {
-      std::cerr << printable_path(file.path) << (fatal ? ": error: " : ": warning: ")
-                << problem.message() << '\n';
-      if (fatal) status = exit_bad_input;
-    }
-  }
-  return status;
-}
-
 // A folder that was named, and that gave nothing because git ignores what it holds.
-void refuse_ignored_folders(Listing& listing, ScanReport& report) {
+void refuse_ignored_folders(const Listing& listing, ScanReport& report) {
   for (const NamedFolder& folder : listing.folders_with_ignored) {
     const auto first = report.files.begin();
     if (std::any_of(first + folder.first_file, first + folder.end_file,
                     [](const FileReport& file) { return file.read != 0; })) {
       continue;
     }
-    listing.files.push_back({.path = folder.path});
     report.files.push_back(
         {.path = folder.path,
          .problems = {{"", "git ignores all that scan might read there: add --no-ignore"}}});
@@ -73,18 +51,12 @@ void refuse_ignored_folders(Listing& listing, ScanReport& report) {
 
 }  // namespace
 
-int scan_paths(const ScanOptions& options) {
+ScanReport scan_listing(const RuleSet& rules, const Listing& listing) {
   // A limit on the size of files is one more way to have no room to unpack.
   std::signal(SIGXFSZ, SIG_IGN);
-  Listing listing = find_files(options.paths, !options.no_ignore, options.excluded);
-  const RuleSet rules(load_scan_cases(Catalog::locate()));
   ScanReport report{scan_files(rules, listing.files), listing.ignored};
   refuse_ignored_folders(listing, report);
-  const int status = conclude(listing.files, report);
-  std::cout << (options.json    ? as_json(report)
-                : options.sarif ? as_sarif(report)
-                                : as_text(report));
-  return status;
+  return report;
 }
 
 }  // namespace hipguide

@@ -1,17 +1,12 @@
 #pragma once
 
-#include "support/text.hpp"
+#include "scan/report.hpp"
+#include "scan/rule_set.hpp"
+#include "scan/walk.hpp"
 
 namespace hipguide {
 
-struct ScanOptions {
-  Strings paths;
-  Strings excluded;  // Patterns, as in .gitignore.
-  bool json = false;
-  bool sarif = false;
-  bool no_ignore = false;
-};
-
-int scan_paths(const ScanOptions& options);
+// The report starts with the listing's files, in their order. Its findings point into `rules`.
+ScanReport scan_listing(const RuleSet& rules, const Listing& listing);
 
 }  // namespace hipguide

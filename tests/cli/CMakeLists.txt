@@ -4,3 +4,4 @@ add_test(NAME cli-runner-units COMMAND runner_test)
 
 add_pytest(cli-catalog catalog)
 add_pytest(cli-runner runner)
+add_pytest(cli-layers test_layers.py)

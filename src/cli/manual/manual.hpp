@@ -1,5 +1,5 @@
 // The man page and shell completion. Both are drawn from the parser's own definitions, which
-// main.cpp copies into these structs so that only it compiles CLI11.
+// cli/manuals.cpp copies into these structs.
 #pragma once
 
 #include <string>

@@ -6,10 +6,11 @@
 #include <iostream>
 
 #include "catalog/catalog.hpp"
+#include "cli/show/prose.hpp"
+#include "cli/verbs.hpp"
 #include "runner/diff.hpp"
 #include "runner/review.hpp"
 #include "runner/software.hpp"
-#include "cli/show/prose.hpp"
 #include "support/error.hpp"
 #include "support/terminal.hpp"
 
@@ -107,23 +108,6 @@ std::string sources_of(const Case& entry, const Prose& prose) {
   return text;
 }
 
-}  // namespace
-
-std::string styled_diff(const std::string& diff) {
-  std::string text;
-  for (const std::string& line : split_lines(plain_text(diff))) {
-    if (line.starts_with("--- ") || line.starts_with("+++ ") || line.starts_with("@@")) {
-      text += styled(Style::faint, line);
-    } else if (line.starts_with('-') || line.starts_with('+')) {
-      text += styled(line.starts_with('-') ? Style::red : Style::green, line);
-    } else {
-      text += line;
-    }
-    text += '\n';
-  }
-  return text;
-}
-
 int show_case(const std::string& id) {
   const Catalog catalog = Catalog::locate();
   const Case entry = catalog.load(id);
@@ -149,6 +133,32 @@ int show_case(const std::string& id) {
       "The case's files are in " + plain_text((catalog.root() / entry.folder()).string()) + "\n",
   });
   return exit_success;
+}
+
+}  // namespace
+
+std::string styled_diff(const std::string& diff) {
+  std::string text;
+  for (const std::string& line : split_lines(plain_text(diff))) {
+    if (line.starts_with("--- ") || line.starts_with("+++ ") || line.starts_with("@@")) {
+      text += styled(Style::faint, line);
+    } else if (line.starts_with('-') || line.starts_with('+')) {
+      text += styled(line.starts_with('-') ? Style::red : Style::green, line);
+    } else {
+      text += line;
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+void add_show(CLI::App& app, int& status) {
+  const auto id = std::make_shared<std::string>();
+  CLI::App* verb = add_verb(
+      app, for_readers, "show", "Print a case's page",
+      {{"hipguide show wavefront/hardcoded-warp-32", "Read the symptom, the fix and the cause"}});
+  verb->add_option("ID", *id, "CHAPTER/SLUG")->required();
+  verb->callback([id, &status] { status = show_case(*id); });
 }
 
 }  // namespace hipguide

@@ -5,8 +5,6 @@
 
 namespace hipguide {
 
-int show_case(const std::string& id);
-
 // A unified diff, with its added and removed lines in colour where that is wanted.
 std::string styled_diff(const std::string& diff);
 

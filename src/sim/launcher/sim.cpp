@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <fstream>
-#include <iomanip>
 #include <iostream>
 
 #include "sim/launcher/box.hpp"
@@ -15,12 +14,6 @@ namespace hipguide {
 namespace {
 
 constexpr const char* library_name = "libhipguide_sim.so";
-
-void list_boxes() {
-  for (const std::string& name : sim::built_in_box_names()) {
-    std::cout << std::left << std::setw(17) << name << sim::load_box(name).summary << '\n';
-  }
-}
 
 // If the loader could not preload the library, it would run the program on the real machine.
 std::string preloadable_library(const fs::path& sysroot) {
@@ -94,10 +87,6 @@ void require_whole_stats(const fs::path& path) {
 }  // namespace
 
 int run_sim(const SimOptions& options) {
-  if (options.list_boxes) {
-    list_boxes();
-    return exit_success;
-  }
   if (options.command.empty()) {
     throw InputError("sim needs a program to run, such as: hipguide sim -- rocminfo");
   }

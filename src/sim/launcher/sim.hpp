@@ -11,7 +11,6 @@ namespace hipguide {
 struct SimOptions {
   Strings command;
   std::string box = "mi300x";
-  bool list_boxes = false;
 
   bool check = false;
   bool allow_lds_overrun = false;

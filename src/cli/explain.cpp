@@ -1,58 +1,23 @@
-#include "explain/explain.hpp"
-
 #include <unistd.h>
-
 #include <iostream>
 #include <stdexcept>
 #include <tuple>
 
 #include "catalog/catalog.hpp"
+#include "cli/verbs.hpp"
+#include "explain/json.hpp"
 #include "explain/log_reader.hpp"
-#include "explain/ranking.hpp"
 #include "support/error.hpp"
-#include "support/json.hpp"
 #include "support/terminal.hpp"
 
 namespace hipguide {
-
-void to_json(nlohmann::json& json, const Probe& probe) {
-  json = {{"pattern", probe.pattern},
-          {"wrapped", probe.wrapped()},
-          {"except", probe.except},
-          {"counted", probe.counted}};
-}
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Rule, answer, probe, rank, with, unless,
-                                                  needs_rocm, order)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Answer, id, title, cause, fix, url, tell_apart)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Rules, probes, rules, answers, rocm, nvidia,
-                                                  ordinary_bug)
-
 namespace {
 
-Json rules_json(const Rules& rules) {
-  Json json = rules;
-  json.update({{"ranks", rank_names},
-               {"line_prefix", line_prefix_pattern()},
-               {"longest_piece", longest_piece},
-               {"narrowest_wrap", narrowest_wrap},
-               {"longest_wrap", longest_wrap},
-               {"highest_count", highest_count},
-               {"longest_excerpt", longest_excerpt}});
-  return json;
-}
-
-Json matches_json(const Rules& rules, const std::vector<Explanation>& matches) {
-  Json list = Json::array();
-  for (const auto& [rule, sighting] : matches) {
-    list.push_back(rules.answers[rule->answer]);
-    list.back().update({{"rank", name_of(rule->rank)},
-                        {"line", sighting->line},
-                        {"line_number", sighting->line_number},
-                        {"count", sighting->count}});
-  }
-  return list;
-}
+struct ExplainOptions {
+  std::string file = "-";
+  bool json = false;
+  bool rules = false;
+};
 
 void print_field(const std::string& label, const std::string& text) {
   constexpr size_t label_width = 7;
@@ -112,13 +77,11 @@ Search search_for(const Rules& rules, const Catalog& catalog) {
   }
 }
 
-}  // namespace
-
 int explain_log(const ExplainOptions& options) {
   const Catalog catalog = Catalog::locate();
   const Rules rules = rules_of(catalog.manifests());
   if (options.rules) {
-    std::cout << dump(rules_json(rules));
+    std::cout << as_json(rules);
     return exit_success;
   }
   if (options.file == "-" && isatty(STDIN_FILENO) != 0) {
@@ -131,16 +94,27 @@ int explain_log(const ExplainOptions& options) {
   const std::vector<Explanation> if_rocm =
       matches.empty() ? rank_matches(rules, sightings, true) : std::vector<Explanation>{};
 
-  if (options.json) {
-    std::cout << dump(
-        {{"matches", matches_json(rules, matches)}, {"if_rocm", matches_json(rules, if_rocm)}});
-  }
+  if (options.json) std::cout << as_json(rules, matches, if_rocm);
   if (matches.empty()) {
     print_no_match(options.json ? std::cerr : std::cout, rules, if_rocm);
     return exit_finding;
   }
   if (!options.json) print_matches(rules, matches);
   return exit_success;
+}
+
+}  // namespace
+
+void add_explain(CLI::App& app, int& status) {
+  const auto options = std::make_shared<ExplainOptions>();
+  CLI::App* verb =
+      add_verb(app, for_readers, "explain", "Find the likely cause of the errors in a log",
+               {{"hipguide explain slurm-4711.out", "Name the likely cause, its fix and its page"},
+                {"torchrun train.py 2>&1 | hipguide explain -", "Read the log from a pipe"}});
+  verb->add_option("FILE", options->file, "The log, or - for stdin")->capture_default_str();
+  verb->add_flag("--json", options->json, "Print the matches as JSON");
+  verb->add_flag("--rules", options->rules, "Print what the site's paste box works from");
+  verb->callback([options, &status] { status = explain_log(*options); });
 }
 
 }  // namespace hipguide
