@@ -6,6 +6,7 @@
 #include <cstring>
 #include <set>
 
+#include "hipguide/sim/reports.hpp"
 #include "runner/software.hpp"
 
 namespace hipguide {
@@ -41,15 +42,22 @@ std::string outputs_of(const Transcript& transcript) {
   return text;
 }
 
+bool has_event(const CommandRun& run, std::string_view kind) {
+  return std::ranges::count(run.events, kind, &SimulatorEvent::kind) != 0;
+}
+
 Outcome classify(const Transcript& transcript, const Expectation& expected) {
-  static const RE2 simulator_limit("hipguide sim: (time|memory) limit");
+  const auto reported = [&](std::string_view kind) {
+    return std::ranges::any_of(transcript, [&](const auto& run) { return has_event(run, kind); });
+  };
   if (transcript.empty()) return Outcome::no_assertions;
   const CommandRun& last = transcript.back();
   const std::string outputs = outputs_of(transcript);
-  if (!last.limit.empty() || RE2::PartialMatch(outputs, simulator_limit)) return Outcome::limit;
-  if (contains(outputs, "hipguide sim: unsupported instruction")) {
-    return Outcome::unsupported_instruction;
+  if (!last.limit.empty() || reported(sim::event::time_limit) ||
+      reported(sim::event::memory_limit)) {
+    return Outcome::limit;
   }
+  if (reported(sim::event::unsupported)) return Outcome::unsupported_instruction;
   if (reports_no_device(outputs) && !reports_no_device(join(expected.output, "\n"))) {
     return Outcome::no_device;
   }
@@ -177,6 +185,20 @@ Result judge(const Case& entry, const Step& step, Observation observation) {
     result.problems.push_back({entry.manifest(), expected->line, subject + difference});
   }
   return result;
+}
+
+std::string sign_of_harm(const CommandRun& run) {
+  namespace event = sim::event;
+  for (const auto kind : {event::memory_fault, event::out_of_bounds, event::trap, event::hang}) {
+    if (has_event(run, kind)) return std::string(kind);
+  }
+  // On a GPU only the runtime can tell.
+  static const RE2 complaint(
+      "(Memory access fault by GPU|hipErrorIllegalAddress|"
+      "HSA_STATUS_ERROR_(?:EXCEPTION|MEMORY_APERTURE_VIOLATION|MEMORY_FAULT|ILLEGAL_INSTRUCTION))");
+  std::string sign;
+  RE2::PartialMatch(run.output, complaint, &sign);
+  return sign;
 }
 
 Strings expected_evidence(const Case& entry) {

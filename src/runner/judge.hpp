@@ -31,6 +31,9 @@ struct Result {
 
 Result judge(const Case& entry, const Step& step, Observation observation);
 
+// What shows that the command would fault or hang a real GPU, or empty.
+std::string sign_of_harm(const CommandRun& run);
+
 // The labels that the case earns on the simulator if it meets its expectations.
 Strings expected_evidence(const Case& entry);
 

@@ -10,7 +10,7 @@
 
 namespace hipguide {
 
-// What the simulator reported, apart from what was printed. See hipguide/sim/events.hpp.
+// What the simulator reported, apart from what was printed. See hipguide/sim/reports.hpp.
 struct SimulatorEvent {
   std::string kind;
   std::string kernel;  // Empty where it is not known, as is `source`.

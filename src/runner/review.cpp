@@ -80,17 +80,12 @@ void review_signatures(const Case& entry, Review& review) {
 
 // The simulator is where a step that would harm a shared GPU can be found out in time.
 void review_disruption(const Case& entry, Review& review) {
-  static const RE2 harm(
-      "(Memory access fault by GPU|hipErrorIllegalAddress|"
-      "HSA_STATUS_ERROR_(?:EXCEPTION|MEMORY_APERTURE_VIOLATION|MEMORY_FAULT|ILLEGAL_INSTRUCTION)|"
-      "hipguide sim: (?:memory fault|out-of-bounds|the kernel (?:hangs|trapped)))");
   if (stages_a_machine(entry)) return;
   for (const Result& result : review.results) {
     const Transcript& transcript = result.observation.transcript;
     if (result.step->disruptive || !result.ok() || transcript.empty()) continue;
-    std::string sign;
-    if (transcript.back().stage == Stage::device &&
-        RE2::PartialMatch(transcript.back().output, harm, &sign)) {
+    const std::string sign = sign_of_harm(transcript.back());
+    if (transcript.back().stage == Stage::device && !sign.empty()) {
       review.problems.push_back({entry.manifest(), result.step->line,
                                  "step '" + result.step->name +
                                      "' would fault or hang a real GPU (" + sign +

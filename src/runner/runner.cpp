@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "hipguide/sim/reports.hpp"
+#include "runner/events.hpp"
 #include "runner/gpu.hpp"
 #include "runner/shortcuts.hpp"
 #include "runner/software.hpp"
@@ -246,6 +248,10 @@ CommandRun Runner::run_command(const Job& job, Stage stage, const std::string& c
                   .folder = folder,
                   .limits = limits_};
   process.environment["HOME"] = process.environment["TMPDIR"] = scratch.path();
+  // Not in `scratch`, which is the command's to list or empty.
+  const TemporaryFolder reports;
+  const fs::path events = reports.path() / "events.jsonl";
+  process.environment[sim::events_variable] = events;
   // A step that uses git must not find the checkout above its folder.
   process.environment["GIT_CEILING_DIRECTORIES"] = folder.parent_path();
   // HIP compiles its own copy kernels at start-up, which is most of a short run.
@@ -259,15 +265,20 @@ CommandRun Runner::run_command(const Job& job, Stage stage, const std::string& c
   const ProcessResult result = run_process(process);
 
   // A page should not show where this machine keeps things.
-  std::string output = plain_text(result.output);
-  output = replace_all(output, folder.string() + "/", "");
-  output = replace_all(output, folder.string(), ".");
-  output = replace_all(output, scratch.path().string(), "/tmp");
-  output = replace_all(output, own_executable().parent_path().parent_path().string(), "build");
+  const auto without_places = [&](const std::string& raw) {
+    std::string text = replace_all(plain_text(raw), folder.string() + "/", "");
+    text = replace_all(text, folder.string(), ".");
+    text = replace_all(text, scratch.path().string(), "/tmp");
+    return replace_all(text, own_executable().parent_path().parent_path().string(), "build");
+  };
+  std::string output = without_places(result.output);
   // Debian builds ROCr 7 with debugging on, and it says this of a signal of its own at every exit.
   static const RE2 own_leak("Warning: Resource leak detected by SharedSignalPool.*\\n");
   RE2::GlobalReplace(&output, own_leak, "");
-  return {stage, command, output, result.status, describe_limit(result.ending, process.limits)};
+  CommandRun run{stage, command, output, result.status,
+                 describe_limit(result.ending, process.limits), read_events(events)};
+  for (SimulatorEvent& event : run.events) event.source = without_places(event.source);
+  return run;
 }
 
 }  // namespace hipguide

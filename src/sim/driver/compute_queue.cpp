@@ -4,6 +4,7 @@
 #include <bit>
 #include <vector>
 
+#include "hipguide/sim/reports.hpp"
 #include "hipguide/sim/staging.hpp"
 #include "process.hpp"
 
@@ -106,18 +107,22 @@ void ComputeQueue::complete(abi::Signal& signal, std::uint64_t start_tick) {
 /// the simulator's own finding, and the runtime never hears of it.
 void ComputeQueue::report(const gpu::Fault& fault) {
   constexpr std::uint64_t end_of_virtual_memory = 1ULL << 47U;
-  print(fault.message);
   switch (fault.kind) {
     case gpu::Fault::Kind::memory:
+      machine().report(sim::event::memory_fault, fault.message);
       if (fault.address >= end_of_virtual_memory) raise(abi::QueueError::aperture_violation);
       fault_at(fault.address, fault.read_only);
     case gpu::Fault::Kind::trap:
+      machine().report(sim::event::trap, fault.message);
       raise(abi::QueueError::wave_trap);
     case gpu::Fault::Kind::out_of_bounds:
+      machine().report(sim::event::out_of_bounds, fault.message);
       end_program(sim::exit_finding);
     case gpu::Fault::Kind::hang:
+      machine().report(sim::event::hang, fault.message);
       end_program(sim::exit_too_slow);
     case gpu::Fault::Kind::unsupported:
+      machine().report(sim::event::unsupported, fault.message);
       break;
   }
   end_program(sim::exit_cannot_run);

@@ -6,10 +6,23 @@
 #include <system_error>
 
 #include "code_objects.hpp"
+#include "hipguide/sim/reports.hpp"
 #include "process.hpp"
 #include "sysroot.hpp"
 
 namespace hipguide::driver {
+namespace {
+
+/// The rest of a report's first line that starts with `label`, or empty.
+std::string_view field(std::string_view message, const std::string& label) {
+  const std::string start = "\n  " + label + ": ";
+  const std::size_t at = message.find(start);
+  if (at == std::string_view::npos) return {};
+  message.remove_prefix(at + start.size());
+  return message.substr(0, message.find('\n'));
+}
+
+}  // namespace
 
 Machine::Machine() : chip_(memory, settings.chip, host()) {}
 
@@ -25,6 +38,11 @@ void Machine::print_stats() const {
   if (settings.print_stats && has_run_) print(chip_.stats_text());
 }
 
+void Machine::report(std::string_view kind, const std::string& message) const {
+  sim::append_event(settings.events_path, kind, field(message, "kernel"), field(message, "source"));
+  print(message);
+}
+
 gpu::Host Machine::host() {
   return {
       .interrupt =
@@ -37,8 +55,8 @@ gpu::Host Machine::host() {
         return loaded != nullptr ? find_code_object(*loaded, address) : std::nullopt;
       },
       .report =
-          [](const std::string& message) {
-            print(message);
+          [this](const std::string& message) {
+            report(sim::event::finding, message);
             const std::ofstream marker(std::string(sysroot()) + sim::finding_marker);
           },
   };

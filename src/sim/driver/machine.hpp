@@ -25,6 +25,8 @@ class Machine {
   void forget_code() { chip_.forget_code(); }
   /// Prints what --stats has counted, if the process ran anything.
   void print_stats() const;
+  /// Prints whole lines, and notes them as an event of that kind.
+  void report(std::string_view kind, const std::string& message) const;
 
   const Settings settings = Settings::from_environment();
   gpu::AddressSpace memory;

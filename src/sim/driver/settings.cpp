@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "hipguide/sim/reports.hpp"
 #include "hipguide/sim/staging.hpp"
 
 namespace hipguide::driver {
@@ -26,6 +27,7 @@ Settings Settings::from_environment() {
   Settings settings;
   settings.print_stats = number<int>(sim::variable::stats) != 0;
   settings.stats_json_path = text(sim::variable::stats_json);
+  settings.events_path = text(sim::events_variable);
   settings.device_memory = number<std::uint64_t>(sim::variable::device_memory);
 
   gpu::Options& chip = settings.chip;

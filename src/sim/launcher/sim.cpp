@@ -4,6 +4,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "hipguide/sim/reports.hpp"
 #include "sim/launcher/box.hpp"
 #include "sim/launcher/stage.hpp"
 #include "support/error.hpp"
@@ -37,11 +38,24 @@ std::string preloadable_library(const fs::path& sysroot) {
   return link;
 }
 
-Environment environment_for(const SimOptions& options, const fs::path& sysroot) {
+// Absolute, since the program may change folder. Empty if the caller wants no events.
+std::string events_file() {
+  const std::string name = environment_variable(sim::events_variable);
+  if (name.empty()) return {};
+  if (!std::ofstream(name, std::ios::app)) {
+    throw InputError(
+        join({sim::events_variable, name, "cannot write", std::strerror(errno)}, ": "));
+  }
+  return fs::absolute(name);
+}
+
+Environment environment_for(const SimOptions& options, const fs::path& sysroot,
+                            const std::string& events) {
   Environment environment = inherited_environment();
   const std::string earlier = environment["LD_PRELOAD"];
   environment["LD_PRELOAD"] = preloadable_library(sysroot) + (earlier.empty() ? "" : ":" + earlier);
   environment[sim::sysroot_variable] = sysroot;
+  environment[sim::events_variable] = events;
   environment[sim::variable::check] = options.check ? "1" : "0";
   environment[sim::variable::allow_lds_overrun] = options.allow_lds_overrun ? "1" : "0";
   environment[sim::variable::stats] = options.stats ? "1" : "0";
@@ -92,22 +106,25 @@ int run_sim(const SimOptions& options) {
   }
   const sim::Box box = sim::load_box(options.box);
   if (!options.stats_json.empty()) start_stats(options.stats_json);
+  const std::string events = events_file();
   const TemporaryFolder folder;
   const fs::path sysroot = fs::canonical(folder.path());
   sim::stage(box, sysroot);
   const FileLock alive(sysroot.string() + sim::supervisor_lock);
 
   const ProcessResult result = run_process({.argv = options.command,
-                                            .environment = environment_for(options, sysroot),
+                                            .environment = environment_for(options, sysroot, events),
                                             .limits = limits_for(options),
                                             .capture = false,
                                             .relay_signals = true});
   if (result.ending == Ending::time_limit) {
+    sim::append_event(events, sim::event::time_limit);
     std::cerr << sim::message_prefix << "time limit: ended the program after " << options.time_limit
               << " s (see --time-limit)\n";
     return sim::exit_too_slow;
   }
   if (result.ending == Ending::memory_limit) {
+    sim::append_event(events, sim::event::memory_limit);
     std::cerr << sim::message_prefix << "memory limit: ended the program for holding more than "
               << (options.memory_limit >> 20) << " MiB (see --memory-limit)\n";
     return sim::exit_cannot_run;

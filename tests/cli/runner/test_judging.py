@@ -3,7 +3,7 @@ import os
 import pytest
 from projects import FAILING, MANIFEST, PASSING
 
-LANE = os.environ.get("HIPGUIDE_ROCM", "7")
+ROCM = os.environ.get("HIPGUIDE_ROCM", "7")
 NOTHING_RAN = "echo 'assertions: 0 | 0 passed | 0 failed |'"
 OUTPUT = 'output = ["1 == 2"]'
 
@@ -14,9 +14,14 @@ WRONG = {
     "a crash": ({"broken": "echo 1 == 2; kill -SEGV $$"}, "run-fails", "but the run fails"),
     "no device": ({"broken": f"echo hipErrorNoDevice; {FAILING}"}, "no-device", "no device"),
     "unsupported": (
-        {"broken": f"echo hipguide sim: unsupported instruction; {FAILING}"},
+        {"broken": f"""echo '{{"kind": "unsupported"}}' >>"$HIPGUIDE_SIM_EVENTS"; {FAILING}"""},
         "unsupported-instruction",
         "lacks an instruction",
+    ),
+    "a silenced limit": (
+        {"broken": f"hipguide sim --time-limit 0.1 -- sleep 60 2>/dev/null; {FAILING}"},
+        "limit",
+        "a simulator limit",
     ),
     "endless output": ({"broken": "yes 1 == 2"}, "limit", "output limit of 256 KiB"),
     "fixed fails": ({"fixed": FAILING}, "check-fails", "expected that it passes"),
@@ -38,7 +43,7 @@ WRONG = {
 def test_a_true_case_passes_with_the_designed_fields(project):
     project.add_case()
     broken, fixed = project.results()
-    assert broken["rocm"].startswith(LANE + ".")
+    assert broken["rocm"].startswith(ROCM + ".")
     for result, variant in [(broken, "broken"), (fixed, "fixed")]:
         wanted = {"id": "sums/one", "variant": variant, "target": "sim", "evidence": "host"}
         assert result.items() >= {**wanted, "ok": True}.items()
@@ -55,6 +60,21 @@ def test_an_untrue_case_fails(project, mistake):
     assert words in failed["problems"][0]["message"]
 
 
+def test_printing_the_simulators_sentences_changes_no_outcome(project):
+    sentences = ["time limit", "memory limit", "unsupported instruction", "the kernel hangs"]
+    prints = "".join(f"echo hipguide sim: {sentence}; " for sentence in sentences)
+    manifest = MANIFEST.replace("host =", "device =")
+    project.add_case(manifest=manifest, broken=prints + FAILING, fixed=prints + PASSING)
+    assert [result["outcome"] for result in project.results()] == ["check-fails", "passes"]
+
+
+@pytest.mark.parametrize("kind", ["memory-fault", "out-of-bounds", "trap", "hang"])
+def test_a_step_that_harms_the_simulated_gpu_must_be_marked(project, kind):
+    report = f"""echo '{{"kind": "{kind}"}}' >>"$HIPGUIDE_SIM_EVENTS"; """
+    project.add_case(manifest=MANIFEST.replace("host =", "device ="), broken=report + FAILING)
+    assert f"would fault or hang a real GPU ({kind})" in project.run("check", status=1).stderr
+
+
 @pytest.mark.parametrize(
     ("ending", "words"),
     [("kill -SEGV $$", "139, SIGSEGV"), ("exit 3", "3"), ("exit 255", "255")],
@@ -65,7 +85,7 @@ def test_a_silent_failure_is_shown_with_its_status(project, ending, words):
 
 
 def test_the_most_specific_expectation_applies(project):
-    specific = f'{OUTPUT}\n[[step.expect]]\nrocm = "{LANE}"\noutcome = "passes"'
+    specific = f'{OUTPUT}\n[[step.expect]]\nrocm = "{ROCM}"\noutcome = "passes"'
     project.add_case(manifest=MANIFEST.replace(OUTPUT, specific), broken=PASSING)
     assert project.results()[0]["outcome"] == "passes"
 
