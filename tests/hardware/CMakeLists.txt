@@ -1,4 +1,4 @@
-add_pytest(hardware-lane test_lane.py)
+add_pytest(hardware-job test_job.py)
 add_pytest(hardware-records test_records.py)
 add_pytest(hardware-site test_site.py)
 add_pytest(hardware-workflows test_workflows.py)

@@ -1,6 +1,6 @@
 # add_sim_test(NAME SOURCE [OWN_MAIN] [FLAGS flag...] [OPTIONS option...] [COMMAND word...])
 #
-# Compiles SOURCE with the current lane's hipcc when the test runs, since all lanes share the build
+# Compiles SOURCE with the current ROCm's hipcc when the test runs, since all versions share the build
 # tree, and runs it under `hipguide sim OPTIONS`. It is linked with doctest's main() unless it has
 # its OWN_MAIN. A COMMAND runs instead, with the program's path in HIP_PROGRAM and in place of {}.
 function(add_sim_test name source)

@@ -9,7 +9,7 @@ add_executable(gpu_test ${sources})
 target_link_libraries(gpu_test PRIVATE gpu_rig doctest_main)
 target_precompile_headers(gpu_test PRIVATE ${common_headers} <doctest/doctest.h>)
 
-# Each lane has its own compiler and disassembler.
+# Each ROCm has its own compiler and disassembler.
 add_test(NAME sim.gpu COMMAND gpu_test)
 set_tests_properties(sim.gpu PROPERTIES LABELS rocm)
 

@@ -73,7 +73,7 @@ def test_a_rehearsal_on_amds_layouts_writes_records_that_are_no_evidence(project
 
 
 @needs_bubblewrap
-def test_without_a_gpu_the_lane_fails_at_doctor(project):
+def test_without_a_gpu_the_job_fails_at_doctor(project):
     project.add_case(manifest=ON_DEVICE)
     done = project.run(*private_root("--dir", "/sys"), RECORD, program="bwrap", status=2)
     assert "nothing was run, because doctor failed" in done.stderr
