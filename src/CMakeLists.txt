@@ -56,6 +56,7 @@ add_part(runner O0 scan staging)
 add_part(cli O0 runner scaffold doctor launcher)
 target_link_libraries(hipguide_cli PUBLIC CLI11::CLI11)
 
+add_subdirectory(runner)
 add_subdirectory(doctor/probe)
 add_subdirectory(doctor/embedded)
 

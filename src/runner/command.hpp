@@ -1,12 +1,12 @@
 #pragma once
 
-#include <vector>
+#include <string>
 
 #include "runner/observation.hpp"
 
 namespace hipguide {
 
-// What the simulator appended to `file`, if anything: each event once, in a fixed order.
-std::vector<SimulatorEvent> read_events(const fs::path& file);
+// Runs one line of shell in `place`, whose argv is ignored, and keeps what is fit to show on a page.
+CommandRun observe_command(Stage stage, const std::string& command, Process place);
 
 }  // namespace hipguide

@@ -1,21 +1,10 @@
 #include "runner/recorder.hpp"
 
-#include <array>
-#include <ctime>
-
 #include "runner/records.hpp"
 #include "support/redact.hpp"
 
 namespace hipguide {
 namespace {
-
-std::string today() {
-  const std::time_t now = std::time(nullptr);
-  std::tm calendar{};
-  std::array<char, 16> date{};
-  std::strftime(date.data(), date.size(), "%F", gmtime_r(&now, &calendar));
-  return date.data();
-}
 
 bool reached_the_gpu(const Result& result) {
   const Transcript& transcript = result.observation.transcript;

@@ -3,6 +3,8 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <array>
+#include <ctime>
 #include <set>
 
 #include "runner/gpu.hpp"
@@ -98,7 +100,34 @@ std::vector<double> timings_in(const std::string& output) {
   return timings;
 }
 
+fs::path local_nvidia_record(const fs::path& root, const Case& entry) {
+  return root / "build/results/nvidia" / (entry.id + ".json");
+}
+
+Json nvidia_json(const Record& record) {
+  Json stored = record;
+  for (const char* key : {"release", "driver", "sources_hash", "outcome", "problems", "microseconds"}) {
+    stored.erase(key);
+  }
+  stored["output"] = text_of(record.commands);
+  return stored;
+}
+
 }  // namespace
+
+std::string today() {
+  const std::time_t now = std::time(nullptr);
+  std::tm calendar{};
+  std::array<char, 16> date{};
+  std::strftime(date.data(), date.size(), "%F", gmtime_r(&now, &calendar));
+  return date.data();
+}
+
+std::string nvidia_results_json(const std::vector<Record>& records) {
+  Json results = Json::array();
+  for (const Record& record : records) results.push_back(nvidia_json(record));
+  return dump({{"results", results}});
+}
 
 void to_json(Json& stored, const Record& record) {
   stored = record.versions;
@@ -129,11 +158,9 @@ std::vector<Record> load_records(const fs::path& root, const Case& entry) {
   records.reserve(committed.size() + 1);
   for (const fs::path& path : committed) records.push_back(read_record(root, path, entry));
   // An outdated compile is not worth showing, and a pass on a GPU counts only from the case's copy.
-  if (const fs::path local = root / "build/results/nvidia" / (entry.id + ".json");
-      fs::exists(local)) {
+  if (const fs::path local = local_nvidia_record(root, entry); fs::exists(local)) {
     Record record = read_record(root, local, entry);
-    const bool passed_on_gpu = record.ok && record.evidence == "nvidia";
-    if (!record.stale && !passed_on_gpu) records.push_back(std::move(record));
+    if (!record.stale && !record.passed_on_nvidia()) records.push_back(std::move(record));
   }
   return records;
 }
@@ -151,6 +178,12 @@ void judge_record(const Case& entry, const Step& step, Record& record) {
 }
 
 void save_record(const fs::path& root, const Case& entry, const Record& record) {
+  if (record.target == "nvidia") {
+    const std::string text = dump(nvidia_json(record));
+    write_file(local_nvidia_record(root, entry), text);
+    if (record.passed_on_nvidia()) write_file(root / entry.folder() / "evidence/nvidia.json", text);
+    return;
+  }
   const std::string name =
       record.target + "-rocm" + record.versions.rocm_major() + "-" + record.variant + ".json";
   fs::path path = fs::path("build/rehearsal") / entry.id / name;

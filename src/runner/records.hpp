@@ -30,7 +30,14 @@ struct Record {
   std::vector<double> microseconds;  // A launch, as snippets/support/timing.hpp printed them.
 
   bool stale = false;
+
+  bool passed_on_nvidia() const { return ok && evidence == "nvidia"; }
 };
+
+// In UTC, as a record gives it.
+std::string today();
+
+std::string nvidia_results_json(const std::vector<Record>& records);
 
 // The case's evidence/ folder, then this machine's nvcc result.
 std::vector<Record> load_records(const fs::path& root, const Case& entry);
@@ -38,7 +45,7 @@ std::vector<Record> load_records(const fs::path& root, const Case& entry);
 // Fills in what follows from the commands.
 void judge_record(const Case& entry, const Step& step, Record& record);
 
-// Writes a record from an MI300X into its case, and any other under build/rehearsal/.
+// Writes a run on an MI300X, or a pass on an NVIDIA GPU, into its case, and any other under build/.
 void save_record(const fs::path& root, const Case& entry, const Record& record);
 
 // Whether the case has run on that hardware as its page says, faults and hangs included.

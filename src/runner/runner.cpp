@@ -1,11 +1,8 @@
 #include "runner/runner.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
-#include "hipguide/sim/reports.hpp"
-#include "runner/events.hpp"
+#include "runner/command.hpp"
 #include "runner/gpu.hpp"
 #include "runner/shortcuts.hpp"
 #include "runner/software.hpp"
@@ -63,19 +60,6 @@ bool can_reuse_build(const Step& step, const fs::path& folder, const Observation
                      const std::string& build_key) {
   return earlier.build_key == build_key && !has_stage(step, Stage::host) &&
          fs::exists(folder / built_marker) && read_text(folder / built_marker) == build_key;
-}
-
-std::string describe_limit(Ending ending, const Limits& limits) {
-  switch (ending) {
-    case Ending::time_limit:
-      return "the time limit of " + std::to_string(limits.time / std::chrono::seconds(1)) + " s";
-    case Ending::memory_limit:
-      return "the memory limit of " + std::to_string(limits.resident_bytes >> 20) + " MiB";
-    case Ending::output_limit:
-      return "the output limit of " + std::to_string(limits.output_bytes >> 10) + " KiB";
-    default:
-      return {};
-  }
 }
 
 }  // namespace
@@ -241,19 +225,9 @@ std::optional<CommandRun> Runner::run_shortcut(const Job& job, Stage stage,
 }
 
 CommandRun Runner::run_command(const Job& job, Stage stage, const std::string& command) const {
-  const fs::path& folder = job.folder;
-  const TemporaryFolder scratch;
-  Process process{.argv = {"bash", "-o", "pipefail", "-c", command},
-                  .environment = toolchain_.environment,
-                  .folder = folder,
-                  .limits = limits_};
-  process.environment["HOME"] = process.environment["TMPDIR"] = scratch.path();
-  // Not in `scratch`, which is the command's to list or empty.
-  const TemporaryFolder reports;
-  const fs::path events = reports.path() / "events.jsonl";
-  process.environment[sim::events_variable] = events;
+  Process process{.environment = toolchain_.environment, .folder = job.folder, .limits = limits_};
   // A step that uses git must not find the checkout above its folder.
-  process.environment["GIT_CEILING_DIRECTORIES"] = folder.parent_path();
+  process.environment["GIT_CEILING_DIRECTORIES"] = job.folder.parent_path();
   // HIP compiles its own copy kernels at start-up, which is most of a short run.
   if (reuse_results_) process.environment["AMD_COMGR_CACHE_DIR"] = work_folder() / ".comgr";
   if (stage == Stage::device) {
@@ -262,23 +236,7 @@ CommandRun Runner::run_command(const Job& job, Stage stage, const std::string& c
       process.limits.time = std::min(limits_.time, longest_disruption);
     }
   }
-  const ProcessResult result = run_process(process);
-
-  // A page should not show where this machine keeps things.
-  const auto without_places = [&](const std::string& raw) {
-    std::string text = replace_all(plain_text(raw), folder.string() + "/", "");
-    text = replace_all(text, folder.string(), ".");
-    text = replace_all(text, scratch.path().string(), "/tmp");
-    return replace_all(text, own_executable().parent_path().parent_path().string(), "build");
-  };
-  std::string output = without_places(result.output);
-  // Debian builds ROCr 7 with debugging on, and it says this of a signal of its own at every exit.
-  static const RE2 own_leak("Warning: Resource leak detected by SharedSignalPool.*\\n");
-  RE2::GlobalReplace(&output, own_leak, "");
-  CommandRun run{stage, command, output, result.status,
-                 describe_limit(result.ending, process.limits), read_events(events)};
-  for (SimulatorEvent& event : run.events) event.source = without_places(event.source);
-  return run;
+  return observe_command(stage, command, std::move(process));
 }
 
 }  // namespace hipguide
