@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(STATIC_DEPENDENCIES REQUIRED re2 libmd libzstd zlib)
 # Only what support/archive.cpp uses. libarchive.pc would add libxml2, and with it ICU.
 list(APPEND STATIC_DEPENDENCIES_STATIC_LIBRARIES archive bz2 lzma nettle)
+list(APPEND STATIC_DEPENDENCIES_STATIC_LIBRARIES cmark-gfm-extensions cmark-gfm)
 find_path(ARCHIVE_INCLUDE_DIR archive_entry.h REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 

@@ -1,14 +1,38 @@
 #include "cli/show/prose.hpp"
 
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace hipguide {
 namespace {
 
-const RE2 fence_opening(R"(\s*(`{3,}|:{3,})(?:\{([\w-]+)\})?\s*(.*))");
-const RE2 list_item(R"((\s*(?:[-*+]|\d+\.) )(.*))");
+using Document = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
+
+Document parse(const std::string& markdown) {
+  cmark_gfm_core_extensions_ensure_registered();
+  const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(
+      cmark_parser_new(CMARK_OPT_VALIDATE_UTF8), cmark_parser_free);
+  cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension("table"));
+  cmark_parser_feed(parser.get(), markdown.data(), markdown.size());
+  return {cmark_parser_finish(parser.get()), cmark_node_free};
+}
+
+std::vector<cmark_node*> children_of(cmark_node* parent) {
+  std::vector<cmark_node*> children;
+  for (cmark_node* child = cmark_node_first_child(parent); child != nullptr;
+       child = cmark_node_next(child)) {
+    children.push_back(child);
+  }
+  return children;
+}
+
+void add_block(std::string& text, const std::string& block) {
+  text += text.empty() || block.empty() ? block : "\n" + block;
+}
 
 size_t columns_of(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
@@ -25,22 +49,6 @@ Strings words_of(const std::string& text, size_t room) {
     words.insert(words.end(), parts.begin(), parts.end());
   }
   return words;
-}
-
-bool starts_block(const std::string& line) {
-  return trim(line).empty() || line.starts_with('|') || RE2::FullMatch(line, fence_opening) ||
-         RE2::FullMatch(line, list_item);
-}
-
-Strings cells_of(const std::string& row) {
-  static const RE2 cell(R"(\|((?:\\.|[^|\\])+))");
-  Strings cells;
-  const std::string trimmed = trim(row);
-  re2::StringPiece rest(trimmed);
-  for (std::string text; RE2::Consume(&rest, cell, &text);) {
-    cells.push_back(replace_all(trim(text), "\\|", "|"));
-  }
-  return cells;
 }
 
 }  // namespace
@@ -70,70 +78,59 @@ std::string Prose::wrapped(const std::string& text, const std::string& lead) con
 }
 
 std::map<std::string, std::string> Prose::sections(const std::string& markdown) const {
-  static const RE2 comment("(?ms)^<!--.*?-->");
-  std::string text = plain_text(markdown);
-  RE2::GlobalReplace(&text, comment, "");
-  std::map<std::string, Strings> lines;
+  const Document document = parse(plain_text(markdown));
+  std::map<std::string, std::string> rendered;
   std::string heading;
-  bool in_fence = false;
-  for (const std::string& line : split_lines(text)) {
-    in_fence ^= line.starts_with("```");
-    if (!in_fence && line.starts_with("## ")) {
-      heading = trim(line.substr(3));
+  for (cmark_node* node : children_of(document.get())) {
+    if (cmark_node_get_heading_level(node) == 2) {
+      heading = inline_text(node);
     } else {
-      lines[heading].push_back(line);
+      add_block(rendered[heading], block(node));
     }
   }
-  std::map<std::string, std::string> rendered;
-  for (const auto& [name, content] : lines) rendered[name] = blocks(content);
   return rendered;
 }
 
-std::string Prose::blocks(const Strings& lines) const {
+std::string Prose::blocks(cmark_node* parent) const {
   std::string text;
-  bool after_item = false;
-  for (auto line = lines.begin(); line != lines.end();) {
-    const auto take_until = [&](auto is_end) {
-      const auto first = line;
-      line = std::find_if(first + 1, lines.end(), is_end);
-      return Strings(first, line);
-    };
-    std::string block;
-    std::string marker;
-    if (std::string fence, name, argument;
-        RE2::FullMatch(*line, fence_opening, &fence, &name, &argument)) {
-      const Strings fenced = take_until([&](const std::string& x) { return trim(x) == fence; });
-      if (line != lines.end()) ++line;
-      block = directive(name, argument, {fenced.begin() + 1, fenced.end()});
-    } else if (line->starts_with('|')) {
-      block = table(take_until([](const std::string& x) { return !x.starts_with('|'); }));
-    } else if (trim(*line).empty()) {
-      ++line;
-      continue;
-    } else {
-      RE2::FullMatch(*line, list_item, &marker);
-      Strings parts = take_until(starts_block);
-      parts.front().erase(0, marker.size());
-      for (std::string& part : parts) part = trim(part);
-      block = wrapped(inline_text(join(parts, " ")), marker);
+  for (cmark_node* node : children_of(parent)) add_block(text, block(node));
+  return text;
+}
+
+std::string Prose::block(cmark_node* node) const {
+  const std::string_view type = cmark_node_get_type_string(node);
+  if (type == "paragraph" || type == "heading") return wrapped(inline_text(node));
+  if (type == "list") return list(node);
+  if (type == "table") return table(node);
+  if (type != "code_block") return blocks(node);
+  return fenced(cmark_node_get_fence_info(node), cmark_node_get_literal(node));
+}
+
+std::string Prose::list(cmark_node* node) const {
+  const bool numbered = cmark_node_get_list_type(node) == CMARK_ORDERED_LIST;
+  std::string text;
+  for (int number = cmark_node_get_list_start(node); cmark_node* item : children_of(node)) {
+    std::string lead = numbered ? std::to_string(number++) + ". " : "- ";
+    const Prose narrower(entry_, cases_, width_ - std::min(lead.size(), width_ / 2));
+    for (const std::string& line : split_lines(narrower.blocks(item))) {
+      text += line.empty() ? "\n" : lead + line + "\n";
+      lead.assign(lead.size(), ' ');
     }
-    const bool continues_list = after_item && !marker.empty();
-    text += text.empty() || continues_list ? block : "\n" + block;
-    after_item = !marker.empty();
   }
   return text;
 }
 
-// What only the site can draw gives way to a pointer.
-std::string Prose::directive(const std::string& name, const std::string& argument,
-                             Strings body) const {
-  static const RE2 option(R"(:[\w-]+:( .*)?)");
-  body.erase(body.begin(), std::ranges::find_if(body, [](const std::string& line) {
-               return !RE2::FullMatch(line, option);
-             }));
-  const std::string content = trim(join(body, "\n"));
+// Code, or a MyST directive. What only the site can draw gives way to a pointer.
+std::string Prose::fenced(const std::string& info, const std::string& body) const {
+  static const RE2 directive(R"(\{([\w-]+)\}\s*(.*))");
+  static const RE2 options(R"(^(?::[\w-]+:(?: .*)?\n)+)");
+  std::string name;
+  std::string argument;
+  if (!RE2::FullMatch(info, directive, &name, &argument)) return indented(body);
+  std::string content = body;
+  RE2::Replace(&content, options, "");
+  content = trim(content);
   const auto aside = [&](const std::string& text) { return wrapped("[" + text + "]"); };
-  if (name.empty()) return indented(content);
   if (name == "not-run") {
     return indented(content) + wrapped("(not run: " + inline_text(argument) + ")", "    ");
   }
@@ -151,28 +148,23 @@ std::string Prose::directive(const std::string& name, const std::string& argumen
     return aside("`hipguide run " + id + "` shows this.");
   }
   if (name == "command-output") return indented("$ " + argument);
-  body.insert(body.begin(), {argument, ""});
-  return blocks(body);
+  return blocks(parse(argument + "\n\n" + content).get());
 }
 
 // Columns where they fit, and otherwise a paragraph for each row.
-std::string Prose::table(const Strings& lines) const {
-  static const RE2 rule(R"([|:\s-]+)");
+std::string Prose::table(cmark_node* node) const {
   std::vector<Strings> rows;
-  std::vector<size_t> widths;
-  for (const std::string& line : lines) {
-    if (RE2::FullMatch(line, rule)) continue;
-    Strings& cells = rows.emplace_back(cells_of(line));
-    widths.resize(std::max(widths.size(), cells.size()));
-    for (size_t column = 0; column < cells.size(); ++column) {
-      cells[column] = inline_text(cells[column]);
-      widths[column] = std::max(widths[column], columns_of(cells[column]) + 2);
+  std::vector<size_t> widths(cmark_gfm_extensions_get_table_columns(node));
+  for (cmark_node* row : children_of(node)) {
+    Strings& cells = rows.emplace_back();
+    for (cmark_node* cell : children_of(row)) {
+      size_t& width = widths.at(cells.size());
+      width = std::max(width, columns_of(cells.emplace_back(inline_text(cell))) + 2);
     }
   }
   size_t total = 0;
   for (const size_t width : widths) total += width;
   std::string text;
-  for (Strings& cells : rows) cells.resize(widths.size());
   for (const Strings& cells : rows) {
     if (total > width_ && &cells == rows.data()) continue;
     std::string aligned;
@@ -188,35 +180,35 @@ std::string Prose::table(const Strings& lines) const {
   return text;
 }
 
-std::string Prose::inline_text(const std::string& markdown) const {
-  static const RE2 code(R"((?:\{([\w:-]+)\})?(?:``\s?(.+?)\s?``|`([^`]+)`))");
-  static const RE2 link(R"(\[((?:`[^`]*`|[^\]`])+)\]\(((?:[^()\s]|\([^()\s]*\))+)\))");
-  static const RE2 emphasis(R"(\*\*(\S.*?)\*\*|\*([^\s*](?:[^*`]*[^\s*`])?)\*)");
-  static const RE2 line_break("<br ?/?>|<!--.*?-->");
-  static const RE2 literal(R"(\\([[:punct:]])|(\w+|(?s:.)))");
+std::string Prose::inline_text(cmark_node* parent) const {
+  static const RE2 role_name(R"(\{([\w:-]+)\}$)");  // MyST puts it right before the code.
+  static const RE2 tag("<br ?/?>|(?s)<!--.*-->");
   static const RE2 climb(R"(^(\.\./|/)+)");
   std::string text;
-  re2::StringPiece rest(markdown);
-  while (!rest.empty()) {
-    std::string name;
-    std::string first;
-    std::string second;
-    if (RE2::Consume(&rest, code, &name, &first, &second)) {
-      text += role(name, first + second);
-    } else if (RE2::Consume(&rest, link, &first, &second)) {
-      RE2::Replace(&second, climb, "");
-      text += inline_text(first) + (second.starts_with('#') ? "" : " (" + second + ")");
-    } else if (RE2::Consume(&rest, emphasis, &first, &second)) {
-      text += inline_text(first + second);
-    } else if (RE2::Consume(&rest, line_break)) {
+  for (cmark_node* node : children_of(parent)) {
+    const std::string_view type = cmark_node_get_type_string(node);
+    const char* literal = cmark_node_get_literal(node);
+    if (type == "code") {
+      std::string name;
+      if (RE2::PartialMatch(text, role_name, &name)) text.resize(text.size() - name.size() - 2);
+      text += role(name, literal);
+    } else if (type == "link") {
+      const std::string words = inline_text(node);
+      std::string address = cmark_node_get_url(node);
+      RE2::Replace(&address, climb, "");
+      text += address.starts_with('#') || address == words ? words
+                                                           : join({words, " (", address, ")"}, "");
+    } else if (type.ends_with("break") || (type == "html_inline" && RE2::FullMatch(literal, tag))) {
       text += ' ';
-    } else if (RE2::Consume(&rest, literal, &first, &second)) {
-      text += first + second;
     } else {
-      rest.remove_prefix(1);  // A byte that is not UTF-8.
+      text += literal != nullptr ? literal : inline_text(node);
     }
   }
-  return text;
+  return plain_text(text);  // An entity may spell a control character.
+}
+
+std::string Prose::inline_text(const std::string& markdown) const {
+  return trim(inline_text(parse(markdown).get()));
 }
 
 std::string Prose::role(const std::string& name, const std::string& content) const {

@@ -8,6 +8,8 @@
 
 #include "catalog/case.hpp"
 
+struct cmark_node;
+
 namespace hipguide {
 
 class Prose {
@@ -23,9 +25,12 @@ class Prose {
   std::string wrapped(const std::string& text, const std::string& lead = "") const;
 
  private:
-  std::string blocks(const Strings& lines) const;
-  std::string directive(const std::string& name, const std::string& argument, Strings body) const;
-  std::string table(const Strings& lines) const;
+  std::string blocks(cmark_node* parent) const;
+  std::string block(cmark_node* node) const;
+  std::string list(cmark_node* node) const;
+  std::string fenced(const std::string& info, const std::string& body) const;
+  std::string table(cmark_node* node) const;
+  std::string inline_text(cmark_node* parent) const;
   std::string inline_text(const std::string& markdown) const;
   std::string role(const std::string& name, const std::string& content) const;
 
