@@ -9,6 +9,7 @@
 #include <charconv>
 #include <utility>
 
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace hipguide {
@@ -130,10 +131,9 @@ void LogCleaner::decode_escape() {
   } else if (escape_[1] == 'u' &&
              (escape_.size() == 2 || std::isxdigit(escape_.back() & 0xFF) != 0)) {
     if (escape_.size() < unicode_length) return;
-    unsigned code = 0;
+    uint16_t code = 0;
     std::from_chars(escape_.data() + 2, escape_.data() + unicode_length, code, 16);
-    decoded.clear();
-    if ((code & 0xF800) != 0xD800) append_utf8(decoded, code);
+    decoded = from_utf16(std::u16string(1, code));
   }
   escape_.clear();
   for (const char byte : decoded) take(byte);

@@ -6,7 +6,8 @@
 
 namespace hipguide {
 
-// Streams a log of any size, "-" being stdin. It may be gzip, and UTF-8 or UTF-16.
-void read_log(const std::string& path, const LineHandler& handler);
+// Streams a log of any size, "-" being stdin. It may be compressed, and UTF-8 or UTF-16.
+// Returns a warning if only its start could be read, and otherwise nothing.
+std::string read_log(const std::string& path, const LineHandler& handler);
 
 }  // namespace hipguide

@@ -11,6 +11,7 @@
 #include "scan/language.hpp"
 #include "scan/placeholders.hpp"
 #include "support/archive.hpp"
+#include "support/encoding.hpp"
 
 namespace hipguide {
 namespace {
@@ -45,7 +46,8 @@ std::string member_of(const Content& outer, const std::string& name) {
 }
 
 bool is_text(std::string_view start) {
-  const std::string text = to_utf8(start.substr(0, start.size() & ~size_t{1}));
+  TextDecoder decoder(start);
+  const std::string_view text = decoder.decode(start);
   const auto is_control = [](uint8_t code) { return code < '\t' || (code > '\r' && code < ' '); };
   return 20 * std::ranges::count_if(text, is_control) <= std::ssize(text);
 }

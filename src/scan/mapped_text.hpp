@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 
 namespace hipguide {
@@ -34,10 +35,12 @@ class MappedText {
       const char letter = literal[slash + 1];
       if (letter == 'u' || letter == 'x') {
         const std::string_view digits = literal.substr(at, letter == 'u' ? 4 : 2);
-        uint32_t code = 0;
+        uint16_t code = 0;
         at += std::from_chars(digits.begin(), digits.end(), code, 16).ptr - digits.begin();
         const bool is_surrogate = (code & 0xF800) == 0xD800;
-        append_utf8(meaning, code < ' ' || is_surrogate || code == 0xFEFF ? ' ' : code);
+        meaning = code < ' ' || is_surrogate || code == 0xFEFF
+                      ? " "
+                      : from_utf16(std::u16string(1, code));
       } else if (letter == 'n' || letter == 't') {
         meaning = letter == 'n' ? "\n" : "\t";
       } else if (contains("\\\"'/", {&letter, 1})) {

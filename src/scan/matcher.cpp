@@ -19,11 +19,6 @@ constexpr uint32_t longest_gap = 4096;
 constexpr size_t most_symbols_kept = size_t{1} << 18;
 constexpr int deepest_embedding = 2;  // A script writes Python, which holds CUDA.
 
-bool needs_decoding(std::string_view bytes) {
-  return !bytes.empty() && (static_cast<uint8_t>(bytes[0]) >= 0x80 ||
-                            contains(bytes.substr(0, 4), {"\0", 1}) || contains(bytes, "\r"));
-}
-
 }  // namespace
 
 struct Matcher::Hit {
@@ -299,9 +294,8 @@ TextScan Matcher::scan(std::string_view bytes, Language language, bool is_templa
     spellings_.clear();
     terms_.clear();
   }
-  const bool decode = needs_decoding(bytes);
-  const std::string decoded = decode ? decode_text(bytes) : "";
-  const std::string_view text = decode ? decoded : bytes;
+  const std::string decoded = decode_text(bytes);
+  const std::string_view text = decoded;
 
   std::string filled(is_template ? text : "");
   fill_placeholders(filled, language);

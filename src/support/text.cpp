@@ -8,26 +8,10 @@
 #include <cstdint>
 #include <numeric>
 
+#include "support/encoding.hpp"
+
 namespace hipguide {
 namespace {
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t at) -> char32_t {
-    const auto first = static_cast<uint8_t>(bytes[at]);
-    const auto second = static_cast<uint8_t>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
 
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
@@ -45,30 +29,10 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-void append_utf8(std::string& text, char32_t code) {
-  constexpr std::array<unsigned, 4> lead_bits{0x00, 0xC0, 0xE0, 0xF0};
-  const int tail = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
-  text += static_cast<char>(lead_bits.at(tail) | code >> (6 * tail));
-  for (int left = tail - 1; left >= 0; --left) {
-    text += static_cast<char>(0x80 | (code >> (6 * left) & 0x3F));
-  }
-}
-
-std::string to_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
-  // UTF-16 with no mark: source files start with ASCII, so every other byte is zero.
-  if (bytes.size() >= 4 && bytes.size() % 2 == 0) {
-    const auto zero = [&](size_t at) { return bytes[at] == '\0'; };
-    if (zero(1) && zero(3) && !zero(0) && !zero(2)) return from_utf16(bytes, false);
-    if (zero(0) && zero(2) && !zero(1) && !zero(3)) return from_utf16(bytes, true);
-  }
-  return std::string(bytes);
-}
-
 std::string decode_text(std::string_view bytes) {
-  return replace_all(replace_all(to_utf8(bytes), "\r\n", "\n"), "\r", "\n");
+  std::string text(TextDecoder(bytes).decode(bytes));
+  if (!contains(text, "\r")) return text;
+  return replace_all(replace_all(std::move(text), "\r\n", "\n"), "\r", "\n");
 }
 
 std::string plain_text(std::string_view output) {
