@@ -31,9 +31,7 @@ int examine_machine(const DoctorVerb& options) {
 
 int compare_nodes(const DoctorVerb& options) {
   const doctor::Comparison comparison = doctor::compare_reports(options.compare);
-  for (const std::string& problem : comparison.unreadable) {
-    std::cerr << "hipguide: " << problem << '\n';
-  }
+  for (const std::string& problem : comparison.unreadable) warn(problem);
   if (comparison.reports == 0) throw InputError("there is no report to compare");
   std::cout << (options.json ? as_json(comparison) : as_text(comparison));
   if (!comparison.unreadable.empty()) return exit_bad_input;

@@ -8,6 +8,7 @@
 #include "explain/json.hpp"
 #include "explain/log_reader.hpp"
 #include "support/error.hpp"
+#include "support/invocation.hpp"
 #include "support/terminal.hpp"
 
 namespace hipguide {
@@ -32,7 +33,16 @@ std::string place_of(const Sighting& sighting) {
          (sighting.count == highest_count ? " times or more" : " times in all");
 }
 
-void print_matches(const Rules& rules, const std::vector<Explanation>& matches) {
+// Empty unless there is a site to open.
+std::string address_of(const Answer& answer, const fs::path& root) {
+  if (!environment_variable("HIPGUIDE_SITE_URL").empty()) return answer.url;
+  const fs::path built = fs::absolute(root) / "build/site" / answer.url;
+  std::error_code absent;
+  return fs::exists(built, absent) ? built.string() : "";
+}
+
+void print_matches(const fs::path& root, const Rules& rules,
+                   const std::vector<Explanation>& matches) {
   constexpr std::array headings{"Cause", "Likely cause", "Possible cause", "Warning",
                                 "May only follow another failure"};
   std::string tell_apart;
@@ -44,7 +54,9 @@ void print_matches(const Rules& rules, const std::vector<Explanation>& matches) 
     print_field("Log", sighting->line + "  (" + place_of(*sighting) + ")");
     print_field("Why", answer.cause);
     print_field("Fix", answer.fix);
-    print_field("Page", answer.url + "  (hipguide show " + answer.id + ")");
+    print_field("Page", command_for("show " + answer.id));
+    if (const std::string address = address_of(answer, root); !address.empty())
+      print_field("", address);
     if (tell_apart.empty() && matches[0].rule->rank != Rank::cause) tell_apart = answer.tell_apart;
   }
   if (tell_apart.empty()) return;
@@ -58,7 +70,7 @@ void print_no_match(std::ostream& out, const Rules& rules,
   if (!if_rocm.empty()) {
     out << "Nothing in it shows that it is from ROCm. If it is, see:\n";
     for (const Explanation& match : if_rocm) {
-      out << "  hipguide show " << rules.answers[match.rule->answer].id << '\n';
+      out << "  " << command_for("show " + rules.answers[match.rule->answer].id) << '\n';
     }
     out << '\n';
   }
@@ -88,7 +100,7 @@ int explain_log(const ExplainOptions& options) {
     std::cerr << "Paste the log, then press Ctrl-D.\n";
   }
   Search search = search_for(rules, catalog);
-  read_log(options.file, [&](const LogLine& line) { search.add(line); });
+  warn(read_log(options.file, [&](const LogLine& line) { search.add(line); }));
   const std::vector<Sighting> sightings = search.finish();
   const std::vector<Explanation> matches = rank_matches(rules, sightings, false);
   const std::vector<Explanation> if_rocm =
@@ -99,7 +111,7 @@ int explain_log(const ExplainOptions& options) {
     print_no_match(options.json ? std::cerr : std::cout, rules, if_rocm);
     return exit_finding;
   }
-  if (!options.json) print_matches(rules, matches);
+  if (!options.json) print_matches(catalog.root(), rules, matches);
   return exit_success;
 }
 

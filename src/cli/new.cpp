@@ -10,11 +10,12 @@ namespace {
 
 void print_next_steps(const std::string& id, const StartedCase& started) {
   for (const std::string& file : started.files) std::cout << file << '\n';
-  if (!started.error_line.empty()) {
+  if (started.error) {
+    warn(started.error->warning);
     std::cout << "\nThe title, signature and quote come from this line. See that it is the right "
                  "one, and holds nothing private.\nTo choose another, give --from-log that line "
                  "alone.\n  "
-              << started.error_line << '\n';
+              << started.error->quote << '\n';
   }
   std::cout << "\nRewrite each line that says " << placeholder << ", then run: ./guide check " << id
             << '\n';

@@ -31,14 +31,6 @@ std::string verdict_of(const Result& result) {
          evidence;
 }
 
-std::string styled_transcript(const Transcript& transcript) {
-  std::string text;
-  for (const std::string& line : split_lines(plain_text(text_of(transcript)))) {
-    text += (line.starts_with("$ ") ? styled(Style::cyan, line) : line) + "\n";
-  }
-  return text;
-}
-
 void print_section(const std::string& heading, const std::string& body) {
   std::cout << '\n'
             << styled(Style::bold, "== " + plain_text(heading)) << '\n'

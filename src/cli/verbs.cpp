@@ -1,5 +1,7 @@
 #include "cli/verbs.hpp"
 
+#include <iostream>
+
 #include "catalog/catalog.hpp"
 #include "support/error.hpp"
 
@@ -23,6 +25,10 @@ CLI::App* add_verb(CLI::App& app, const char* group, const char* name, const cha
 }
 
 std::string not_empty(const std::string& value) { return value.empty() ? "is empty" : ""; }
+
+void warn(const std::string& message) {
+  if (!message.empty()) std::cerr << "hipguide: " << message << '\n';
+}
 
 void require_checkout(const std::string& verb) {
   if (!Catalog::locate().is_installed()) return;

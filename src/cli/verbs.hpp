@@ -30,6 +30,9 @@ CLI::App* add_verb(CLI::App& app, const char* group, const char* name, const cha
 // A check for an option's value.
 std::string not_empty(const std::string& value);
 
+// Prints nothing for an empty message.
+void warn(const std::string& message);
+
 void require_checkout(const std::string& verb);
 
 // The verb that is chosen runs as its options are parsed, and sets `status`.

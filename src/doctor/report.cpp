@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "support/invocation.hpp"
 #include "support/redact.hpp"
 
 namespace hipguide::doctor {
@@ -32,7 +33,8 @@ std::string text_of(const Check& check) {
   if (!remedy.fix.empty()) {
     text += std::format("          fix ({}): {}\n", name_of(remedy.fault), remedy.fix);
   }
-  return remedy.id.empty() ? text : text + "          case: " + remedy.id + "\n";
+  return remedy.id.empty() ? text
+                           : text + "          page: " + command_for("show " + remedy.id) + "\n";
 }
 
 std::string text_of(const Report& report, Layer layer, bool findings_only) {

@@ -109,7 +109,7 @@ ErrorLine find_error_line(const std::string& log) {
   Strength best = Strength::none;
   size_t lines = 0;
   Redactor redact;
-  read_log(log, [&](const LogLine& next) {
+  const std::string warning = read_log(log, [&](const LogLine& next) {
     redact.learn(next.text);
     if (++lines == 1) line = next.text;  // A log of one line needs no choosing.
     if (best == Strength::error) return;
@@ -132,7 +132,10 @@ ErrorLine find_error_line(const std::string& log) {
                      ": no line reads like an error. Give --from-log that line alone");
   }
   // In a title, backticks would mark code.
-  return {.quote = quote, .title = replace_all(message, "`", "'"), .signature = signature};
+  return {.quote = quote,
+          .title = replace_all(message, "`", "'"),
+          .signature = signature,
+          .warning = warning};
 }
 
 }  // namespace hipguide

@@ -9,6 +9,7 @@ struct ErrorLine {
   std::string quote;      // The line, redacted.
   std::string title;      // Its message.
   std::string signature;  // A pattern for the message, whatever its paths, numbers and target.
+  std::string warning;    // If the log could not be read whole.
 };
 
 // Throws InputError if no line of the log reads like an error.

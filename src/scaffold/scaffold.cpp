@@ -210,7 +210,7 @@ StartedCase start_case(const NewOptions& options) {
   write_case(root, folder, files);
   StartedCase started;
   for (const auto& [name, text] : files) started.files.push_back(folder / name);
-  if (error) started.error_line = error->quote;
+  started.error = error;
   if (!fs::exists(root / introduction)) started.missing_introduction = introduction;
   return started;
 }

@@ -1,9 +1,11 @@
 // `hipguide new`: writes the files of a case for an author to fill in.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "scaffold/error_line.hpp"
 #include "support/text.hpp"
 
 namespace hipguide {
@@ -20,7 +22,7 @@ struct NewOptions {
 
 struct StartedCase {
   Strings files;
-  std::string error_line;            // What was taken from the log.
+  std::optional<ErrorLine> error;    // What was taken from the log.
   std::string missing_introduction;  // The page that a new chapter also needs.
 };
 

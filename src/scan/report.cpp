@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "support/invocation.hpp"
 #include "support/json.hpp"
 #include "support/terminal.hpp"
 
@@ -178,7 +179,7 @@ std::string as_text(const ScanReport& report) {
   if (suppressed != 0) text += "; " + std::to_string(suppressed) + " suppressed";
   if (report.ignored != 0) text += "; " + counted(report.ignored, "path") + " ignored";
   if (unread != 0) text += "; " + std::to_string(unread) + " not read in full";
-  return text + (findings == 0 ? ".\n" : ". For a case's page, run: hipguide show ID\n");
+  return text + (findings == 0 ? ".\n" : ". For a case's page, run: " + command_for("show ID\n"));
 }
 
 std::string as_json(const ScanReport& report) {

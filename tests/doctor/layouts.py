@@ -1,4 +1,4 @@
-"""ROCm 10's three layouts, around the lane's own runtime.
+"""ROCm 10's three layouts, around the toolchain's own runtime.
 
 The folders, links and names are those of ROCm/TheRock at 89553ce3: RELEASES.md, base/artifact.toml,
 docs/packaging/python_packaging.md and amdrocm-core-postinst.j2. No ROCm 10 code runs.
@@ -35,7 +35,7 @@ def lane_runtime():
 
 
 class Libraries:
-    """The lane's ROCr and comgr, and a HIP and a hipRTC that load those and then the lane's own."""
+    """The toolchain's ROCr and comgr, and a HIP and a hipRTC that load those and then its own."""
 
     def __init__(self, folder):
         self.folder = folder

@@ -190,7 +190,7 @@ def test_strict_refuses_the_machine_on_which_hip_refuses_printf():
     box = PROJECT / "snippets/machine/pcie-atomics/no-atomics.toml"
     result = on_box(box, HIPGUIDE, "doctor", "--no-kernel", "--quiet", "--strict")
     assert result.returncode == 1
-    assert "case: machine/pcie-atomics" in result.stdout
+    assert " show machine/pcie-atomics" in result.stdout
 
 
 @pytest.mark.parametrize("memory", ["NPS1", "NPS2", "NPS4"])

@@ -35,7 +35,7 @@ def test_json_fields():
 def test_text_ends_with_the_first_broken_layer():
     lines = on_box("no-kfd", HIPGUIDE, "doctor", "--python", "false").stdout.splitlines()
     assert "1. Driver and devices (kfd), and the fault is in the launch" in lines[-1]
-    assert "          case: containers/container-no-devices" in lines
+    assert any(line.endswith(" show containers/container-no-devices") for line in lines)
 
 
 def test_a_warning_fails_only_when_strict():

@@ -1,4 +1,4 @@
-"""Layer 5, on the real runtime of each lane."""
+"""Layer 5, on the real runtime of each ROCm."""
 
 import os
 import re
@@ -26,8 +26,8 @@ def test_one_copied_file_runs_a_kernel_on_each_gpu_and_changes_nothing(tmp_path,
     assert report.findings == {}
     assert report["kernel"]["detail"] == "the right answer on 2 of 2 GPUs"
     assert list(home.iterdir()) == []
-    if lane := os.environ.get("HIPGUIDE_ROCM"):
-        assert report.json["facts"]["hip_version"].startswith(lane)
+    if rocm := os.environ.get("HIPGUIDE_ROCM"):
+        assert report.json["facts"]["hip_version"].startswith(rocm)
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,31 @@
 """However a log was saved, the answer is the same; what cannot be read is refused."""
 
+import bz2
 import gzip
+import lzma
 import random
+import shlex
 import zipfile
 
 import pytest
+from binary.formats import zstd_frame
 from explain import samples
-from projects import HIPGUIDE, call
+from projects import CHECKOUT, HIPGUIDE, call
 
 FAULT = (
     "Memory access fault by GPU node-4 (Agent handle: 0x55d0c1a2b3c0) on address 0x7f1200000000."
 )
 LOG = f"step 41: loss 2.31\n{FAULT} Reason: Unknown.\nAborted (core dumped)\n"
 NOISE = random.Random(1).randbytes(4096)
+COMPRESSIONS = {"gzip": gzip.compress, "xz": lzma.compress, "bzip2": bz2.compress, "zstd": zstd_frame}
 
 ENCODINGS = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16, big-endian": lambda text: b"\xfe\xff" + text.encode("utf-16-be"),
     "UTF-16 with no mark": lambda text: text.encode("utf-16-le"),
-    "gzip": lambda text: gzip.compress(text.encode()),
+    "UTF-16, big-endian with no mark": lambda text: text.encode("utf-16-be"),
+    "UTF-16 with half a pair": lambda text: b"\xff\xfe\x00\xd8" + text.encode("utf-16-le"),
     "gzip of UTF-16": lambda text: gzip.compress(text.encode("utf-16")),
-    "two gzip members": lambda text: b"".join(map(gzip.compress, (b"start\n", text.encode()))),
     "binary around it": lambda text: NOISE + b"\n" + text.encode() + NOISE,
     "stray bytes in it": lambda text: text.encode().replace(b"access", b"acc\x00\xff\x80ess"),
     "Latin-1": lambda text: ("r\xe9sum\xe9\n" + text).encode("latin-1"),
@@ -65,12 +70,59 @@ def test_a_log_cannot_write_to_the_terminal():
     assert not {"\x1b", "\x07", "\x08"} & set(done.stdout)
 
 
-def test_the_start_of_a_gzip_file_that_was_cut_short_is_used(tmp_path):
-    path = tmp_path / "log.gz"
-    path.write_bytes(gzip.compress(LOG.encode() + NOISE * 40 + NOISE[::-1])[:-1000])
+@pytest.mark.parametrize("compress", COMPRESSIONS.values(), ids=COMPRESSIONS)
+def test_a_compressed_log_is_read_from_a_file_or_a_pipe(compress, clean, tmp_path):
+    joined = compress(b"start\n") + compress(LOG.encode())
+    assert answers(joined) == clean
+    (tmp_path / "log").write_bytes(joined)
+    done = call(HIPGUIDE, "explain", tmp_path / "log")
+    assert "(line 3)" in done.stdout
+    assert done.stderr == ""
+
+
+@pytest.mark.parametrize("compress", COMPRESSIONS.values(), ids=COMPRESSIONS)
+def test_the_start_of_a_compressed_log_that_was_cut_short_is_used(compress, tmp_path):
+    path = tmp_path / "log"
+    path.write_bytes(compress(LOG.encode() + NOISE * 20) * 2 + compress(NOISE)[:-1000])
     done = call(HIPGUIDE, "explain", path)
     assert "memory/memory-access-fault" in done.stdout
     assert "cut short" in done.stderr
+    path.write_bytes(compress(NOISE)[:12])
+    assert "cannot read" in call(HIPGUIDE, "explain", path, status=2).stderr
+
+
+def test_a_character_may_lie_across_two_reads():
+    line = f"{FAULT} \N{COLLISION SYMBOL}"
+    # Its two halves are on either side of the first 64 KiB.
+    log = ("\n" * (2**15 - len(line) - 1) + line).encode("utf-16")
+    assert samples.explain(log)[0]["line"] == line
+
+
+def page_of(folder=CHECKOUT, **variables):
+    """The lines of the first answer from `Page` on."""
+    done = call(HIPGUIDE, "explain", input=LOG, cwd=folder, env=variables)
+    answer = done.stdout.split("\n\n")[0]
+    return [line.strip() for line in answer.partition("   Page ")[2].splitlines()]
+
+
+def test_the_page_is_a_command_that_works_where_explain_ran(tmp_path):
+    show = "show memory/memory-access-fault"
+    assert page_of(PATH=str(HIPGUIDE.parent))[0] == f"hipguide {show}"
+    assert page_of()[0] == f"./guide {show}"
+    assert page_of(tmp_path)[0] == f"{shlex.quote(str(CHECKOUT / 'guide'))} {show}"
+
+
+def test_an_address_is_given_only_if_there_is_a_site(tmp_path):
+    (tmp_path / "snippets").symlink_to(CHECKOUT / "snippets")
+    root = str(tmp_path)
+    page = "snippets/memory/memory-access-fault/index.html"
+    assert page_of(HIPGUIDE_ROOT=root)[1:] == []
+    built = tmp_path / "build/site" / page
+    built.parent.mkdir(parents=True)
+    built.touch()
+    assert page_of(HIPGUIDE_ROOT=root)[1:] == [str(built)]
+    site = "https://example.org/guide"
+    assert page_of(HIPGUIDE_ROOT=root, HIPGUIDE_SITE_URL=site)[1:] == [f"{site}/{page}"]
 
 
 def test_what_cannot_be_read_is_refused_with_the_cause(tmp_path):

@@ -87,6 +87,22 @@ def test_the_fix_leaves_out_commands_that_build_only_the_check(project):
     assert "c++" not in page
 
 
+def test_a_page_has_the_recorded_runs_while_they_are_current(project):
+    project.run("check", "sums/one")
+    runs = project.run("show", "sums/one").stdout.partition("== Recorded runs\n")[2]
+    broken = "$ bash broken.sh\n    values: 1 == 2\n    assertions: 1 | 0 passed | 1 failed |\n"
+    assert f"    {broken}    (exit status 1)\n" in runs
+    assert "    $ bash fixed.sh\n    assertions: 1 | 1 passed | 0 failed |\n" in runs
+    assert "simulator" not in runs
+    project.write("sums/one/broken.sh", "exit 1\n")
+    assert "values: 1 == 2" not in project.run("show", "sums/one").stdout
+
+
+def test_lists_nest_and_count(project):
+    project.write("sums/one/index.md", "## Fix\n1. One\n   - Inner\n1. Two &#27;[31m\n")
+    assert "1. One\n\n   - Inner\n2. Two\n" in project.run("show", "sums/one").stdout
+
+
 def test_a_wide_table_becomes_a_list(project):
     project.write("sums/one/index.md", f"## Fix\n| A | B |\n| - | - |\n| 1 | {'word ' * 30}|\n")
     page = project.run("show", "sums/one").stdout

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "catalog/catalog.hpp"
 #include "cli/show/prose.hpp"
@@ -12,6 +13,7 @@
 #include "runner/review.hpp"
 #include "runner/software.hpp"
 #include "support/error.hpp"
+#include "support/invocation.hpp"
 #include "support/terminal.hpp"
 
 namespace hipguide {
@@ -100,6 +102,30 @@ std::string evidence_line(const Case& entry, const Review& review) {
          (on_hardware ? "." : ". Not yet run on MI300X.");
 }
 
+// The newest ROCm's run of the failure and of the fix, and an older one's where it ends otherwise.
+std::string runs_of(const Case& entry, const Review& review, const Prose& prose) {
+  Strings runs;
+  std::set<std::pair<const Step*, Outcome>> shown;
+  for (const Result& result : review.results) {
+    const Observation& seen = result.observation;
+    if (result.step != &entry.steps.front() && result.step != &entry.steps.back()) continue;
+    if (!result.ok() || seen.transcript.empty()) continue;
+    if (!shown.emplace(result.step, result.outcome).second) continue;
+    const std::string software = describe_software({result});
+    const bool simulated =
+        seen.target == "sim" &&
+        std::ranges::count(seen.transcript, Stage::device, &CommandRun::stage) != 0;
+    const int status = seen.transcript.back().status;
+    runs.push_back(prose.wrapped(result.step->name +
+                                 (software.empty() ? "" : ", with " + software) +
+                                 (simulated ? ", on the simulator and not a GPU:" : ":")) +
+                   indented(styled_transcript(seen.transcript)) +
+                   (status == 0 ? "" : indented("(exit status " + std::to_string(status) + ")")) +
+                   (seen.skipped.empty() ? "" : prose.wrapped("Skipped: " + seen.skipped)));
+  }
+  return paragraphs(runs);
+}
+
 std::string sources_of(const Case& entry, const Prose& prose) {
   std::string text;
   for (const Reference& reference : entry.references) {
@@ -116,7 +142,9 @@ int show_case(const std::string& id) {
   const Prose prose(entry, cases, page_width());
   auto written = prose.sections(read_text(catalog.root() / entry.folder() / "index.md"));
   const std::string reproduce =
-      entry.steps.empty() ? "" : "To run the failure and its fix: hipguide run " + entry.id + "\n";
+      entry.steps.empty()
+          ? ""
+          : "To run the failure and its fix: " + command_for("run " + entry.id) + "\n";
 
   std::cout << paragraphs({
       styled(Style::bold, trim(prose.wrapped(entry.title))) + "\n" + entry.id + "\n",
@@ -129,6 +157,7 @@ int show_case(const std::string& id) {
       section("Who is affected", {written["Who is affected"]}),
       section("Confirm", {written["Confirm"], reproduce}),
       section("Limits", {written["Limits"]}),
+      section("Recorded runs", {runs_of(entry, review, prose)}),
       section("Sources", {sources_of(entry, prose)}),
       "The case's files are in " + plain_text((catalog.root() / entry.folder()).string()) + "\n",
   });
@@ -148,6 +177,14 @@ std::string styled_diff(const std::string& diff) {
       text += line;
     }
     text += '\n';
+  }
+  return text;
+}
+
+std::string styled_transcript(const Transcript& transcript) {
+  std::string text;
+  for (const std::string& line : split_lines(plain_text(text_of(transcript)))) {
+    text += (line.starts_with("$ ") ? styled(Style::cyan, line) : line) + "\n";
   }
   return text;
 }
