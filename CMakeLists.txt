@@ -1,6 +1,7 @@
 # Builds the tools, which need no ROCm. HIP code is compiled when it is checked, with the commands
-# that its page shows, so one build tree serves every ROCm lane.
-cmake_minimum_required(VERSION 3.24)
+# that its page shows, so one build tree serves every version of ROCm.
+cmake_minimum_required(VERSION 3.21...3.24)
+include(src/requirements.cmake)
 project(hipguide VERSION 0.1.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -14,7 +14,6 @@ target_include_directories(hipguide_dependencies INTERFACE . ${ARCHIVE_INCLUDE_D
 target_link_libraries(hipguide_dependencies INTERFACE nlohmann_json::nlohmann_json
   "$<LINK_GROUP:RESCAN,${STATIC_DEPENDENCIES_STATIC_LIBRARIES}>")
 # Static, so that one binary runs in every root and on the host.
-option(HIPGUIDE_STATIC "Link hipguide statically, so that it runs anywhere" ON)
 if(HIPGUIDE_STATIC)
   target_link_options(hipguide_dependencies INTERFACE -static)
 else()

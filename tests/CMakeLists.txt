@@ -4,11 +4,26 @@ find_package(doctest REQUIRED)
 add_library(doctest_main OBJECT ${PROJECT_SOURCE_DIR}/snippets/support/doctest_main.cpp)
 target_link_libraries(doctest_main PUBLIC doctest::doctest)
 
-# add_pytest(NAME PATH [LABEL...])
-function(add_pytest name path)
-  add_test(NAME ${name} COMMAND python3 -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/${path})
-  set_tests_properties(${name} PROPERTIES LABELS "${ARGN}")
+# add_test_needing(NAME [NEED...] -- COMMAND...): see ./needs.
+function(add_test_needing name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/needs ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
+
+# add_pytest(NAME PATH [LABEL...] [NEEDS NEED...]). The label `rocm` is also a need.
+function(add_pytest name path)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" NEEDS)
+  set(labels ${test_UNPARSED_ARGUMENTS})
+  if(rocm IN_LIST labels)
+    list(APPEND test_NEEDS rocm)
+  endif()
+  add_test_needing(${name} python:pytest ${test_NEEDS}
+    -- python3 -m pytest -q -rs ${CMAKE_CURRENT_SOURCE_DIR}/${path})
+  set_tests_properties(${name} PROPERTIES LABELS "${labels}")
+endfunction()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake
+  CONTENT [[set(CTEST_CUSTOM_POST_TEST "\"@CMAKE_CURRENT_SOURCE_DIR@/why-skipped\"")]] @ONLY)
 
 include(sim/add_sim_test.cmake)
 

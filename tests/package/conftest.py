@@ -15,32 +15,24 @@ def no_named_checkout():
 
 
 @pytest.fixture(scope="session")
-def clone(tmp_path_factory):
-    """The working tree, by way of a git URL. The compiler cache makes its build short."""
-    folder = tmp_path_factory.mktemp("git")
-    ignored = {CHECKOUT / name for name in ["build", ".git"]}
-    origin = shutil.copytree(
-        CHECKOUT,
-        folder / "origin",
-        ignore=lambda parent, names: [x for x in names if CHECKOUT / parent / x in ignored],
-    )
-    author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    for arguments in (["init"], ["add", "."], [*author, "commit", "-m", "All"]):
-        call("git", "-C", origin, *arguments)
-    call("git", "clone", origin.as_uri(), folder / "clone")
-    return folder / "clone"
+def guide():
+    """./guide, where it would go on with the build tree as it is, and download nothing."""
+    if not (CHECKOUT / "build/toolchain").exists() or not shutil.which("hipcc"):
+        pytest.skip("this needs ROCm, and a build tree that ./guide made")
+    return CHECKOUT / "guide"
 
 
 @pytest.fixture(scope="session")
-def prefix(clone, tmp_path_factory):
+def prefix(guide, tmp_path_factory):
     folder = tmp_path_factory.mktemp("prefix")
-    call(clone / "guide", "install", "--prefix", "my tools", cwd=folder)
+    call(guide, "install", "--prefix", "my tools", cwd=folder)
     return folder / "my tools"
 
 
 @pytest.fixture(scope="session")
-def packages(clone):
-    tarball, wheel, deb = sorted(call(clone / "guide", "package").stdout.splitlines())
+def packages(tmp_path_factory):
+    made = call(CHECKOUT / "packaging/build", tmp_path_factory.mktemp("packages"))
+    tarball, wheel, deb = sorted(made.stdout.splitlines())
     return {"tarball": tarball, "wheel": wheel, "deb": deb}
 
 

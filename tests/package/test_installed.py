@@ -82,8 +82,30 @@ def test_what_cannot_work_says_why(sandbox, prefix):
         assert "installed copy" in call(*hipguide, *arguments, status=2).stderr
 
 
-def test_the_simulator_needs_only_glibc_2_34(prefix):
-    library = prefix / "lib/hipguide/lib/libhipguide_sim.so"
+def test_the_packages_have_their_names_and_debians_layout(packages):
+    version = call(HIPGUIDE, "--version").stdout.split()[1]
+    assert [Path(file).name for file in packages.values()] == [
+        f"hipguide-{version}-linux-x86_64.tar.gz",
+        f"hipguide-{version}-py3-none-manylinux_2_34_x86_64.whl",
+        f"hipguide_{version}_amd64.deb",
+    ]
+    listing = call("dpkg-deb", "--contents", packages["deb"]).stdout
+    assert "./usr/share/man/man1/hipguide.1.gz" in listing
+    assert "./usr/share/zsh/vendor-completions/_hipguide" in listing
+    assert {line.split()[1] for line in listing.splitlines()} == {"root/root"}
+
+
+def test_each_package_has_every_file_of_the_cases(installed):
+    def files(folder):
+        found = (x.relative_to(folder) for x in folder.rglob("*") if x.is_file())
+        return {x for x in found if not re.search(r"(^|/)\.|~$|__pycache__", str(x))}
+
+    (snippets,) = installed.glob("lib/**/hipguide/snippets")
+    assert files(snippets) == files(CHECKOUT / "snippets")
+
+
+def test_the_simulator_needs_only_glibc_2_34(installed):
+    (library,) = installed.glob("lib/**/libhipguide_sim.so")
     headers = call("objdump", "--private-headers", library).stdout
     needed = set(re.findall(r"NEEDED +(\S+)", headers))
     assert {"libc.so.6"} <= needed <= {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"}
@@ -93,17 +115,16 @@ def test_the_simulator_needs_only_glibc_2_34(prefix):
         assert re.fullmatch(r"GLIBC_2\.[\d.]+", version) and int(version.split(".")[1]) <= 34
 
 
-def test_installing_again_drops_old_cases_and_keeps_the_rest(clone, prefix):
+def test_installing_again_drops_old_cases_and_keeps_the_rest(guide, prefix):
     removed = prefix / "lib/hipguide/snippets/wavefront/removed"
     removed.mkdir()
     (prefix / "bin/other").write_text("kept")
     (prefix / "share").rename(prefix / "moved")
     (prefix / "share").symlink_to("moved")
-    call(clone / "guide", "install", f"--prefix={prefix}")
+    call(guide, "install", f"--prefix={prefix}")
     assert not removed.exists()
     assert (prefix / "bin/other").read_text() == "kept"
     assert (prefix / "share").is_symlink()
-    assert not call("git", "-C", clone, "status", "--porcelain").stdout
 
 
 @pytest.mark.usefixtures("sandbox")
@@ -116,7 +137,7 @@ def test_installing_again_drops_old_cases_and_keeps_the_rest(clone, prefix):
     ],
     ids=["full disk", "ended", "killed"],
 )
-def test_an_upgrade_that_fails_keeps_the_working_install(clone, prefix, tmp_path, mishap, cause):
+def test_an_upgrade_that_fails_keeps_the_working_install(guide, prefix, tmp_path, mishap, cause):
     (tmp_path / "cp").write_text(f'#!/bin/sh\n{shutil.which("cp")} "$@"; kill -$SIGNAL $PPID\n')
     (tmp_path / "cp").chmod(0o755)
     script = f"""
@@ -130,7 +151,7 @@ def test_an_upgrade_that_fails_keeps_the_working_install(clone, prefix, tmp_path
         "$0" install --prefix to && find to -name '.*' -o -name earlier
     """
     disk = ["bwrap", "--dev-bind", "/", "/", "--size", str(100 << 20), "--tmpfs", tmp_path / "to"]
-    done = call(*disk, "bash", "-c", script, clone / "guide", prefix, cwd=tmp_path)
+    done = call(*disk, "bash", "-c", script, guide, prefix, cwd=tmp_path)
     assert cause in done.stderr
     assert not done.stdout
 
@@ -145,8 +166,8 @@ def test_install_refuses_what_it_should_not_touch(tmp_path):
     assert (tmp_path / "lib/hipguide").exists()
 
 
-def test_guide_passes_on_stdin_and_relative_paths(clone, tmp_path):
+def test_guide_passes_on_stdin_and_relative_paths(guide, tmp_path):
     (tmp_path / "my.log").write_text(ERROR)
-    by_path = call(clone / "guide", "explain", "--json", "my.log", cwd=tmp_path).stdout
-    by_pipe = call(clone / "guide", "explain", "--json", "-", input=ERROR).stdout
+    by_path = call(guide, "explain", "--json", "my.log", cwd=tmp_path).stdout
+    by_pipe = call(guide, "explain", "--json", "-", input=ERROR).stdout
     assert json.loads(by_path)["matches"] == json.loads(by_pipe)["matches"] != []

@@ -10,9 +10,9 @@ target_link_libraries(gpu_test PRIVATE gpu_rig doctest_main)
 target_precompile_headers(gpu_test PRIVATE ${common_headers} <doctest/doctest.h>)
 
 # Each ROCm has its own compiler and disassembler.
-add_test(NAME sim.gpu COMMAND gpu_test)
+add_test_needing(sim.gpu rocm -- $<TARGET_FILE:gpu_test>)
 set_tests_properties(sim.gpu PROPERTIES LABELS rocm)
 
-add_test(NAME sim.gpu.portable
-         COMMAND gpu_test --source-file-exclude=*check_test*,*schedule_test*,*stats_test*)
+add_test_needing(sim.gpu.portable rocm
+  -- $<TARGET_FILE:gpu_test> --source-file-exclude=*check_test*,*schedule_test*,*stats_test*)
 set_tests_properties(sim.gpu.portable PROPERTIES ENVIRONMENT HIPGUIDE_SIM_PORTABLE=1)

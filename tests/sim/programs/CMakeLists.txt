@@ -24,10 +24,10 @@ set_tests_properties(sim.wmma PROPERTIES SKIP_REGULAR_EXPRESSION "not run: ")
 add_pytest(sim.wmma.prebuilt test_prebuilt_wmma.py)
 set_tests_properties(sim.wmma.prebuilt PROPERTIES SKIP_REGULAR_EXPRESSION "not run: ")
 
-add_test(NAME sim.rand
-  COMMAND python3 ${PROJECT_SOURCE_DIR}/bench/survey_rand.py --strict --limit 30
+add_test_needing(sim.rand rocm
+  -- python3 ${PROJECT_SOURCE_DIR}/bench/survey_rand.py --strict --limit 30
     test_rocrand_kernel_philox4x32_10 test_rocrand_kernel_sobol32
     test_rocrand_kernel_mrg:*normal test_rocrand_kernel_threefry2x64_20:*normal
     test_hiprand_api:*.hiprand_generate_normal*/4)
-set_tests_properties(sim.rand PROPERTIES LABELS rocm SKIP_RETURN_CODE 77)
+set_tests_properties(sim.rand PROPERTIES LABELS rocm)
 add_pytest(sim.survey test_survey_rand.py)
