@@ -1,5 +1,7 @@
 #include "support/invocation.hpp"
 
+#include <sys/auxv.h>
+
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -8,9 +10,10 @@ namespace {
 
 std::string program() {
   if (find_program("hipguide")) return "hipguide";
-  const fs::path own = own_executable();
-  const fs::path guide = own.parent_path().parent_path().parent_path() / "guide";  // Of build/bin.
   std::error_code absent;
+  // Not own_executable(): doctor must answer on a machine without /proc too.
+  const fs::path own = fs::canonical(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), absent);
+  const fs::path guide = own.parent_path().parent_path().parent_path() / "guide";  // Of build/bin.
   if (!fs::is_regular_file(guide, absent)) return shell_quote(own.string());
   return fs::equivalent("guide", guide, absent) ? "./guide" : shell_quote(guide.string());
 }

@@ -9,15 +9,21 @@ import zipfile
 
 import pytest
 from binary.formats import zstd_frame
-from explain import samples
 from projects import CHECKOUT, HIPGUIDE, call
+
+from explain import samples
 
 FAULT = (
     "Memory access fault by GPU node-4 (Agent handle: 0x55d0c1a2b3c0) on address 0x7f1200000000."
 )
 LOG = f"step 41: loss 2.31\n{FAULT} Reason: Unknown.\nAborted (core dumped)\n"
 NOISE = random.Random(1).randbytes(4096)
-COMPRESSIONS = {"gzip": gzip.compress, "xz": lzma.compress, "bzip2": bz2.compress, "zstd": zstd_frame}
+COMPRESSIONS = {
+    "gzip": gzip.compress,
+    "xz": lzma.compress,
+    "bzip2": bz2.compress,
+    "zstd": zstd_frame,
+}
 
 ENCODINGS = {
     "UTF-16": lambda text: text.encode("utf-16"),

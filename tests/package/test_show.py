@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from projects import HIPGUIDE, MANIFEST
+from projects import HIPGUIDE, MANIFEST, call
 
 PAGE = """\
 ## Who is affected
@@ -96,6 +96,12 @@ def test_a_page_has_the_recorded_runs_while_they_are_current(project):
     assert "simulator" not in runs
     project.write("sums/one/broken.sh", "exit 1\n")
     assert "values: 1 == 2" not in project.run("show", "sums/one").stdout
+
+
+def test_a_page_is_named_on_a_machine_without_proc(sandbox):
+    machine = [*sandbox, "--tmpfs", "/proc", "--ro-bind", HIPGUIDE, "/hipguide"]
+    report = call(*machine, "/hipguide", "doctor", "--no-kernel", status=1).stdout
+    assert "page: /hipguide show " in report
 
 
 def test_lists_nest_and_count(project):
