@@ -6,27 +6,44 @@
 #include "catalog/catalog.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "runner/upkeep.hpp"
 #include "support/error.hpp"
 
 namespace hipguide {
 namespace {
 
+struct ListOptions {
+  Strings names;
+  std::string unrecorded;
+  bool changed = false;
+  bool json = false;
+};
+
 std::vector<Review> review_all(const Catalog& catalog, const std::vector<Case>& cases,
-                               Strings lanes) {
-  if (lanes.empty()) lanes = ResultStore::lanes_in(catalog.root());
+                               const Strings& rocms = {}) {
   std::vector<Review> reviews;
   reviews.reserve(cases.size());
-  for (const Case& entry : cases) reviews.push_back(review_stored(catalog.root(), entry, lanes));
+  for (const Case& entry : cases) reviews.push_back(review_stored(catalog.root(), entry, rocms));
   return reviews;
 }
 
-}  // namespace
-
-int list_cases(const Strings& names, bool json) {
+int list_cases(ListOptions options) {
   const Catalog catalog = Catalog::locate();
-  const std::vector<Case> cases = catalog.select(names);
-  if (json) {
-    std::cout << list_json(cases, review_all(catalog, cases, {}));
+  std::vector<Case> cases;
+  if (!options.changed || keep_changed(options.names)) cases = catalog.select(options.names);
+  if (!options.unrecorded.empty()) {
+    std::erase_if(cases, [&](const Case& entry) {
+      return entry.steps.empty() ||
+             !load_snapshot(catalog.root(), entry, options.unrecorded).is_missing_or_stale();
+    });
+  }
+  if (options.json) {
+    const Upkeep upkeep(catalog.root());
+    Strings by_version;
+    for (const Case& entry : cases) {
+      if (upkeep.depends_on_version(entry)) by_version.push_back(entry.id);
+    }
+    std::cout << list_json(cases, review_all(catalog, cases), by_version);
     return exit_success;
   }
   size_t width = 0;
@@ -38,38 +55,38 @@ int list_cases(const Strings& names, bool json) {
   return exit_success;
 }
 
-int report_cases(const Strings& lanes) {
+int report_cases(const Strings& rocms) {
   const Catalog catalog = Catalog::locate();
   const std::vector<Case> cases = catalog.select({});
-  std::cout << report_json(cases, review_all(catalog, cases, lanes));
+  std::cout << report_json(cases, review_all(catalog, cases, rocms));
   return exit_success;
 }
 
+}  // namespace
+
 void add_list(CLI::App& app, int& status) {
-  const auto names = std::make_shared<Strings>();
+  const auto options = std::make_shared<ListOptions>();
   CLI::App* verb = add_verb(app, for_readers, "list", "List the cases",
                             {{"hipguide list wavefront fp8", "List two chapters"},
                              {"hipguide list | grep -i shuffle", "Search the titles"}});
-  verb->add_option("CHAPTER", *names, "Only these chapters");
-  const CLI::Option* json = verb->add_flag("--json", "Print the list as JSON");
-  const CLI::Option* changed = verb->add_flag("--changed", changed_help);
-  verb->callback([names, json, changed, &status] {
-    if (!*changed || keep_changed(*names)) {
-      status = list_cases(*names, json->count() > 0);
-    } else if (*json) {
-      std::cout << list_json({}, {});
-    }
-  });
+  verb->add_option("CHAPTER", options->names, "Only these chapters");
+  verb->add_flag("--json", options->json, "Print the list as JSON");
+  verb->add_flag("--changed", options->changed, changed_help);
+  verb->add_option("--unrecorded", options->unrecorded,
+                   "Only the cases whose record of this ROCm is missing or stale")
+      ->type_name("MAJOR")
+      ->check(CLI::IsMember(recorded_rocms));
+  verb->callback([options, &status] { status = list_cases(*options); });
 }
 
 void add_report(CLI::App& app, int& status) {
-  const auto lanes = std::make_shared<Strings>();
+  const auto rocms = std::make_shared<Strings>();
   CLI::App* verb =
-      add_verb(app, for_contributors, "report", "Print the cases and their stored results as JSON",
+      add_verb(app, for_contributors, "report", "Print the cases and their recorded runs as JSON",
                {{"hipguide report --rocm 7", "Print what the site is built from"}});
-  verb->add_option("--rocm", *lanes, "Only this major version")
+  verb->add_option("--rocm", *rocms, "Only this major version")
       ->check(CLI::Range(1, 99).description(""));
-  verb->callback([lanes, &status] { status = report_cases(*lanes); });
+  verb->callback([rocms, &status] { status = report_cases(*rocms); });
 }
 
 }  // namespace hipguide

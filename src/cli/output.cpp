@@ -1,6 +1,7 @@
 #include "cli/output.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "runner/diff.hpp"
 #include "runner/json.hpp"
@@ -95,6 +96,9 @@ Json toolchains_of(const std::vector<Review>& reviews) {
       }
     }
   }
+  std::ranges::sort(toolchains, [](const Versions& left, const Versions& right) {
+    return strverscmp(left.rocm.c_str(), right.rocm.c_str()) > 0;
+  });
   Json named = toolchains;
   for (size_t index = 0; index < toolchains.size(); ++index) {
     named[index]["name"] = release_name(toolchains[index]);
@@ -104,10 +108,13 @@ Json toolchains_of(const std::vector<Review>& reviews) {
 
 }  // namespace
 
-std::string list_json(const std::vector<Case>& cases, const std::vector<Review>& reviews) {
+std::string list_json(const std::vector<Case>& cases, const std::vector<Review>& reviews,
+                      const Strings& depending_on_version) {
   Json summaries = Json::array();
   for (size_t index = 0; index < cases.size(); ++index) {
     summaries.push_back(summary_of(cases[index], reviews[index]));
+    summaries.back()["depends_on_version"] =
+        std::ranges::count(depending_on_version, cases[index].id) != 0;
   }
   return dump({{"cases", summaries}});
 }

@@ -9,7 +9,8 @@
 namespace hipguide {
 
 // `reviews` is parallel to `cases`.
-std::string list_json(const std::vector<Case>& cases, const std::vector<Review>& reviews);
+std::string list_json(const std::vector<Case>& cases, const std::vector<Review>& reviews,
+                      const Strings& depending_on_version);
 std::string results_json(const std::vector<Case>& cases, const std::vector<Review>& reviews);
 std::string report_json(const std::vector<Case>& cases, const std::vector<Review>& reviews);
 

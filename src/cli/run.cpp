@@ -14,6 +14,12 @@
 namespace hipguide {
 namespace {
 
+struct RunOptions {
+  RunnerOptions runner{.target = "auto"};
+  std::string id;
+  bool fixed_only = false;
+};
+
 std::string verdict_of(const Result& result) {
   if (result.outcome == Outcome::skipped) {
     return styled(Style::yellow, "Skipped: " + plain_text(result.observation.skipped));
@@ -71,8 +77,6 @@ void print_step(const Case& entry, const Result& result, const Result& first) {
   if (&step == entry.steps.data()) print_section("Cause: " + entry.cause, "");
 }
 
-}  // namespace
-
 int run_case(const RunOptions& options) {
   const Catalog catalog = Catalog::locate();
   const std::vector<Case> cases{catalog.load(options.id)};
@@ -99,6 +103,8 @@ int run_case(const RunOptions& options) {
   if (!as_text) std::cout << results_json(cases, {review});
   return review.problems.empty() ? exit_success : exit_finding;
 }
+
+}  // namespace
 
 void add_run(CLI::App& app, int& status) {
   const auto options = std::make_shared<RunOptions>();

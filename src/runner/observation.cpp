@@ -1,14 +1,12 @@
 #include "runner/observation.hpp"
 
-#include <algorithm>
-
 #include "runner/json.hpp"
 
 namespace hipguide {
 namespace {
 
 // Raise this when the runner comes to observe differently, so that old results are not reused.
-constexpr int observation_format = 2;
+constexpr int observation_format = 3;
 constexpr size_t largest_result = size_t{64} << 20;
 
 }  // namespace
@@ -46,23 +44,21 @@ std::string sources_digest(const Case& entry, const Step& step) {
   return sha256(join(facts, "\n"));
 }
 
-std::string lane_folder(const std::string& lane, const std::string& target) {
-  return (target == "sim" ? "" : target + "-") + "rocm" + lane;
+std::string version_folder(const std::string& rocm, const std::string& target) {
+  return (target == "sim" ? "" : target + "-") + "rocm" + rocm;
 }
 
-ResultStore::ResultStore(const fs::path& root, const std::string& lane, const std::string& target)
-    : folder_(root / "build/results" / lane_folder(lane, target)) {}
+ResultStore::ResultStore(const fs::path& root, const std::string& rocm, const std::string& target)
+    : folder_(root / "build/results" / version_folder(rocm, target)) {}
 
-Strings ResultStore::lanes_in(const fs::path& root) {
-  Strings lanes;
+Strings ResultStore::rocms_in(const fs::path& root) {
+  Strings rocms;
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(root / "build/results", missing)) {
     const std::string name = entry.path().filename();
-    if (name.starts_with("rocm")) lanes.push_back(name.substr(4));
+    if (name.starts_with("rocm")) rocms.push_back(name.substr(4));
   }
-  std::ranges::sort(lanes, std::greater{},
-                    [](const std::string& lane) { return std::pair(lane.size(), lane); });
-  return lanes;
+  return rocms;
 }
 
 std::optional<Observation> ResultStore::load(const Case& entry, const Step& step) const {
@@ -82,5 +78,7 @@ void ResultStore::save(const Case& entry, const Step& step, const Observation& o
   stored["format"] = observation_format;
   write_file(folder_ / entry.id / (step.name + ".json"), dump(stored));
 }
+
+void ResultStore::forget(const Case& entry) const { fs::remove_all(folder_ / entry.id); }
 
 }  // namespace hipguide

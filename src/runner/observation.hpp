@@ -49,20 +49,20 @@ std::string files_digest(const Case& entry);
 std::string sources_digest(const Case& entry, const Step& step);
 
 // Such as "rocm7" or "mi300x-rocm7".
-std::string lane_folder(const std::string& lane, const std::string& target);
+std::string version_folder(const std::string& rocm, const std::string& target);
 
-// The observations of one ROCm lane, in build/results/. The site reads only the simulator's, so
-// those of another target are kept apart, and reach it only as records.
+// This machine's observations on one major version of ROCm, in build/results/. Only the simulator's
+// can stand in for a snapshot, so those of another target are kept apart.
 class ResultStore {
  public:
-  ResultStore(const fs::path& root, const std::string& lane, const std::string& target = "sim");
+  ResultStore(const fs::path& root, const std::string& rocm, const std::string& target = "sim");
 
-  // Newest first.
-  static Strings lanes_in(const fs::path& root);
+  static Strings rocms_in(const fs::path& root);
 
   // A file that is damaged or in another format counts as missing: it is only a cache.
   std::optional<Observation> load(const Case& entry, const Step& step) const;
   void save(const Case& entry, const Step& step, const Observation& observation) const;
+  void forget(const Case& entry) const;
 
  private:
   fs::path folder_;

@@ -152,7 +152,8 @@ std::vector<Record> load_records(const fs::path& root, const Case& entry) {
   std::set<fs::path> committed;
   std::error_code missing;
   for (const auto& file : fs::directory_iterator(root / entry.folder() / "evidence", missing)) {
-    if (file.path().extension() == ".json") committed.insert(file);
+    const bool is_snapshot = file.path().filename().string().starts_with("rocm");
+    if (file.path().extension() == ".json" && !is_snapshot) committed.insert(file);
   }
   std::vector<Record> records;
   records.reserve(committed.size() + 1);

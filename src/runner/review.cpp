@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "runner/snapshot.hpp"
 #include "runner/target.hpp"
 #include "scan/rule_check.hpp"
 
@@ -121,6 +122,38 @@ Strings evidence_of(const Case& entry, const Review& review) {
   return labels;
 }
 
+// Newest first.
+Strings known_rocms(const fs::path& root) {
+  Strings rocms = ResultStore::rocms_in(root);
+  for (const std::string& rocm : recorded_rocms) {
+    if (std::ranges::count(rocms, rocm) == 0) rocms.push_back(rocm);
+  }
+  std::ranges::sort(rocms, std::greater{},
+                    [](const std::string& rocm) { return std::pair(rocm.size(), rocm); });
+  return rocms;
+}
+
+// Those of every step; or none, and why.
+std::vector<Observation> local_results(const fs::path& root, const Case& entry,
+                                       const std::string& rocm, std::vector<Problem>& lacking) {
+  std::vector<Observation> steps;
+  for (const Step& step : entry.steps) {
+    std::optional<Observation> stored = ResultStore(root, rocm).load(entry, step);
+    if (stored && stored->sources == sources_digest(entry, step)) {
+      steps.push_back(std::move(*stored));
+      continue;
+    }
+    lacking.push_back(
+        {entry.manifest(), step.line,
+         join({"step '", step.name, "' on ROCm ", rocm,
+               stored ? ": the result is older than its sources" : ": there is no result",
+               "; run: ./guide --rocm ", rocm, " check ", entry.id},
+              "")});
+  }
+  if (steps.size() < entry.steps.size()) steps.clear();
+  return steps;
+}
+
 }  // namespace
 
 Review review_case(const fs::path& root, const Case& entry, std::vector<Result> results) {
@@ -138,28 +171,31 @@ Review review_case(const fs::path& root, const Case& entry, std::vector<Result> 
   return review;
 }
 
-Review review_stored(const fs::path& root, const Case& entry, const Strings& lanes) {
+Review review_stored(const fs::path& root, const Case& entry, const Strings& rocms) {
+  const bool is_local = environment_variable("HIPGUIDE_RESULTS") == "local";
   std::vector<Result> results;
-  std::vector<Problem> problems;
-  for (const Step& step : entry.steps) {
-    if (lanes.empty()) {
-      problems.push_back({entry.manifest(), step.line,
-                          "step '" + step.name + "' has no result; run: ./guide check"});
-    }
-    for (const std::string& lane : lanes) {
-      std::optional<Observation> stored = ResultStore(root, lane).load(entry, step);
-      if (stored && stored->sources == sources_digest(entry, step)) {
-        results.push_back(judge(entry, step, std::move(*stored)));
-        results.back().cached = true;
-        continue;
+  std::vector<Problem> problems = orphan_snapshots(root, entry);
+  std::vector<Problem> lacking;
+  for (const std::string& rocm : rocms.empty() ? known_rocms(root) : rocms) {
+    Snapshot snapshot = is_local ? Snapshot{} : load_snapshot(root, entry, rocm);
+    if (snapshot.state == Snapshot::State::damaged) problems.push_back(snapshot.problem(entry));
+    if (snapshot.is_missing_or_stale()) {
+      std::vector<Problem> reasons;
+      snapshot.steps = local_results(root, entry, rocm, reasons);
+      if (!reasons.empty() && snapshot.state == Snapshot::State::stale) {
+        reasons = {snapshot.problem(entry)};
       }
-      problems.push_back(
-          {entry.manifest(), step.line,
-           join({"step '", step.name, "' on ROCm ", lane,
-                 stored ? ": the result is older than its sources" : ": there is no result",
-                 "; run: ./guide --rocm ", lane, " check ", entry.id},
-                "")});
+      if (lacking.empty() || !rocms.empty()) {
+        lacking.insert(lacking.end(), reasons.begin(), reasons.end());
+      }
     }
+    for (size_t index = 0; index < snapshot.steps.size(); ++index) {
+      results.push_back(judge(entry, entry.steps[index], std::move(snapshot.steps[index])));
+      results.back().cached = true;
+    }
+  }
+  if (results.empty() || !rocms.empty()) {
+    problems.insert(problems.end(), lacking.begin(), lacking.end());
   }
   Review review = review_case(root, entry, std::move(results));
   review.problems.insert(review.problems.begin(), problems.begin(), problems.end());

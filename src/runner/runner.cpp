@@ -113,7 +113,7 @@ Result Runner::run(const Case& entry, const Step& step, unsigned times) const {
 }
 
 fs::path Runner::work_folder() const {
-  return root_ / "build/work" / lane_folder(toolchain_.versions.rocm_major(), target_.name);
+  return root_ / "build/work" / version_folder(toolchain_.versions.rocm_major(), target_.name);
 }
 
 Observation Runner::plan(const Job& job) const {

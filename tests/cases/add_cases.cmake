@@ -1,4 +1,5 @@
-# Run by ctest: a test for each case, labelled by chapter and evidence, and then the site's build.
+# Run by ctest: a test for each case, labelled by chapter and evidence, and the site's build.
+# Only tests with the label `rocm` are repeated on the older versions of ROCm.
 set(ENV{HIPGUIDE_ROOT} ${checkout})
 execute_process(COMMAND ${hipguide} list --json OUTPUT_VARIABLE catalog COMMAND_ERROR_IS_FATAL ANY)
 
@@ -10,11 +11,15 @@ foreach(index RANGE ${last})
   string(JSON evidence GET "${case}" expected_evidence)
   string(REGEX MATCHALL "[a-z0-9]+" evidence "${evidence}")
   string(REGEX REPLACE "/.*" "" chapter ${id})
-  add_test(${id} ${hipguide} check ${id})
-  set_tests_properties(${id} PROPERTIES LABELS "rocm;case;${chapter};${evidence}"
-    SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, 1 skipped" FIXTURES_SETUP results)
+  set(labels case ${chapter} ${evidence})
+  string(JSON depends_on_version GET "${case}" depends_on_version)
+  if(depends_on_version)
+    list(APPEND labels rocm)
+  endif()
+  add_test(${id} ${hipguide} check --verify ${id})
+  set_tests_properties(${id} PROPERTIES LABELS "${labels}"
+    SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, 1 skipped")
 endforeach()
 
-string(REGEX REPLACE "([0-9]+) *" "--rocm=\\1;" lanes "$ENV{HIPGUIDE_ROCMS}")
-add_test(site-build ${checkout}/tools/env/build-site ${lanes})
-set_tests_properties(site-build PROPERTIES FIXTURES_REQUIRED results FIXTURES_SETUP site)
+add_test(site-build ${checkout}/docs/build-site)
+set_tests_properties(site-build PROPERTIES FIXTURES_SETUP site)

@@ -137,7 +137,7 @@ std::string sources_of(const Case& entry, const Prose& prose) {
 int show_case(const std::string& id) {
   const Catalog catalog = Catalog::locate();
   const Case entry = catalog.load(id);
-  const Review review = review_stored(catalog.root(), entry, ResultStore::lanes_in(catalog.root()));
+  const Review review = review_stored(catalog.root(), entry);
   const std::vector<Case> cases = catalog.manifests();
   const Prose prose(entry, cases, page_width());
   auto written = prose.sections(read_text(catalog.root() / entry.folder() / "index.md"));

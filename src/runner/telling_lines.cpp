@@ -1,0 +1,123 @@
+#include "runner/telling_lines.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <span>
+
+namespace hipguide {
+namespace {
+
+// As docs/_ext/hipguide_site/excerpt.py cuts an output.
+constexpr size_t longest_excerpt = 9;
+constexpr size_t most_errors = 3;
+
+bool is_check(const std::string& line) {
+  static const RE2 check(
+      R"(^\s+(?:values|logged): |^(?:ok|FAILED): | is NOT correct!|assertions: *\d+ \|)");
+  return RE2::PartialMatch(line, check);
+}
+
+// Excerpts leave these out, or they come from libraries' own threads and source.
+bool is_noise(const std::string& line) {
+  static const RE2 noise(R"(^\s*$|^={20,}$|^\[doctest\] |^\S+:\d+:$|^failed to execute:|\] INFO )");
+  return RE2::PartialMatch(line, noise);
+}
+
+struct Rule {
+  RE2 pattern;
+  const char* replacement;
+};
+
+std::string replaced(std::string text, std::span<const Rule> rules) {
+  for (const Rule& rule : rules) RE2::GlobalReplace(&text, rule.pattern, rule.replacement);
+  return text;
+}
+
+// Without what a patch of Debian's packages, or another account, changes.
+std::string without_install(const std::string& text) {
+  static const Rule rules[]{
+      {R"((?:/usr|/lib|/opt|\./gloo|\./c10|\./torch)/(?:[\w.+-]+/)*([\w.+-]+))"
+       R"((?:(?::\d+)+|", line \d+)?)",
+       R"(\1)"},
+      {R"((\.(?:cc|cpp|h|py)) *:\d+(\]|: \d+ us:))", R"(\1\2)"},
+      {R"(\b\d+(?:\.\d+){2,}(?:[-+~][\w.+~-]*)?(?: \([\w.+~-]+\))?)", "VERSION"},
+      {R"(\b(?:root|USER)\b)", "USER"},
+      {R"([ \t]+)", " "},
+  };
+  return replaced(text, rules);
+}
+
+// And without what depends on the machine's size, or on which thread came first.
+std::string without_machine(const std::string& text) {
+  static const Rule rules[]{
+      {R"((?i)\b(workgroup|wave|lane|thread|block|worker|[pug]id|port|cpu|core)(s?[ :=(\[]+)\d+(?:, ?\d+)*)",
+       R"(\1\2N)"},
+      {R"((?i)\b\d[\d.]* ?([kmgt]i?b|[mun]?s|seconds|cores?|cpus?|threads?|jobs|workers)\b)", "N"},
+      {R"(\[ *\d+(?:/\d+|%)\]|(?m:^ *\d+ \|))", "N"},
+      {R"(0x[[:xdigit:]]{3,}|\d{7,})", "N"},
+  };
+  return replaced(without_install(text), rules);
+}
+
+Strings telling_lines(const std::string& output, const Strings& messages, bool is_excerpted) {
+  static const RE2 error(R"((?i)(?:error|exception)\b.*:|\bfault\b|\bfailed\b)");
+  static const RE2 source_line(R"(^\s+\d+ \|)");
+  Strings lines = split_lines(output);
+  Strings telling;
+  std::ranges::copy_if(lines, std::back_inserter(telling), is_check);
+  const auto add_first = [&](const RE2& pattern, size_t count) {
+    for (size_t at = 0; at < lines.size() && count > 0; ++at) {
+      if (!RE2::PartialMatch(lines[at], pattern)) continue;
+      --count;
+      telling.push_back(lines[at]);
+      if (at + 1 < lines.size() && RE2::PartialMatch(lines[at + 1], source_line)) {
+        telling.push_back(lines[at + 1]);
+      }
+    }
+  };
+  const size_t checks = telling.size();
+  for (const std::string& message : messages) add_first(RE2(message, RE2::Quiet), 1);
+  if (!is_excerpted && telling.size() == checks) return telling;
+
+  std::erase_if(lines, is_noise);
+  const bool is_short = lines.size() <= longest_excerpt;
+  if (!is_short && telling.size() == checks) add_first(error, most_errors);
+  if (is_short || telling.size() == checks) {
+    const auto shown = static_cast<std::ptrdiff_t>(is_short ? lines.size() : longest_excerpt - 1);
+    telling.insert(telling.end(), lines.end() - shown, lines.end());
+  }
+  return telling;
+}
+
+}  // namespace
+
+std::string telling_line_not_in(const std::string& output, const std::string& other,
+                                const Strings& messages, bool is_excerpted) {
+  if (output == other) return {};
+  const std::string exact = without_install(other);
+  const std::string rough = without_machine(other);
+  for (const std::string& line : telling_lines(output, messages, is_excerpted)) {
+    const bool is_there = is_check(line) ? contains(exact, without_install(line))
+                                         : contains(rough, without_machine(line));
+    if (!is_there) return line;
+  }
+  return {};
+}
+
+Strings picture_lines(const std::string& output) {
+  static const RE2 marks(R"(^cells:|^values \S+:)");
+  static const RE2 row(R"(\s*-?\d[\d.e+-]*(?:\s+-?\d[\d.e+-]*)+\s*)");
+  const Strings lines = split_lines(output);
+  Strings drawn;
+  for (size_t at = 0; at < lines.size(); ++at) {
+    // The line above a table's rows names its columns.
+    const bool is_above_a_row = at + 1 < lines.size() && RE2::FullMatch(lines[at + 1], row);
+    if (is_above_a_row || RE2::FullMatch(lines[at], row) || RE2::PartialMatch(lines[at], marks)) {
+      drawn.push_back(lines[at]);
+    }
+  }
+  return drawn;
+}
+
+}  // namespace hipguide

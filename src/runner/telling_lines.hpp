@@ -1,0 +1,19 @@
+// Which lines of a command's output a page draws on, and what in them may differ between machines.
+#pragma once
+
+#include <string>
+
+#include "support/text.hpp"
+
+namespace hipguide {
+
+// A line that a page draws on in `output`, and that is nowhere in `other`; or empty. Order does not
+// count, since threads and processes print in any. `messages` are patterns. `is_excerpted` says
+// that the page shows a cut of this output, and not only its messages and its checks' values.
+std::string telling_line_not_in(const std::string& output, const std::string& other,
+                                const Strings& messages, bool is_excerpted);
+
+// What the pictures are drawn from, in order.
+Strings picture_lines(const std::string& output);
+
+}  // namespace hipguide
