@@ -75,7 +75,7 @@ void add_list(CLI::App& app, int& status) {
   verb->add_option("--unrecorded", options->unrecorded,
                    "Only the cases whose record of this ROCm is missing or stale")
       ->type_name("MAJOR")
-      ->check(CLI::IsMember(recorded_rocms));
+      ->check(CLI::Range(1, 99).description(""));
   verb->callback([options, &status] { status = list_cases(*options); });
 }
 
