@@ -1,18 +1,21 @@
 # One library for each folder. A library may use only those that are declared before it.
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(STATIC_DEPENDENCIES REQUIRED re2 libmd libzstd zlib)
-# Only what support/archive.cpp uses. libarchive.pc would add libxml2, and with it ICU.
-list(APPEND STATIC_DEPENDENCIES_STATIC_LIBRARIES archive bz2 lzma nettle)
-list(APPEND STATIC_DEPENDENCIES_STATIC_LIBRARIES cmark-gfm-extensions cmark-gfm)
+# Not from pkg-config: Debian 13's takes half a minute over Abseil, which a newer RE2 needs, and
+# libarchive.pc would add libxml2, and with it ICU.
+find_library(RE2_LIBRARY re2 REQUIRED)
+cmake_path(GET RE2_LIBRARY PARENT_PATH re2_folder)
+file(GLOB abseil RELATIVE ${re2_folder} ${re2_folder}/libabsl_*.so)
+list(FILTER abseil EXCLUDE REGEX "test|mock|matchers")
+list(TRANSFORM abseil REPLACE "^lib(.*)\\.so$" "\\1")
+set(libraries re2 ${abseil} md zstd z archive bz2 lzma nettle cmark-gfm-extensions cmark-gfm)
 find_path(ARCHIVE_INCLUDE_DIR archive_entry.h REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 add_library(hipguide_dependencies INTERFACE)
 target_include_directories(hipguide_dependencies INTERFACE . ${ARCHIVE_INCLUDE_DIR} ${TOML_INCLUDE_DIR})
 target_link_libraries(hipguide_dependencies INTERFACE nlohmann_json::nlohmann_json
-  "$<LINK_GROUP:RESCAN,${STATIC_DEPENDENCIES_STATIC_LIBRARIES}>")
+  "$<LINK_GROUP:RESCAN,${libraries}>")
 # Static, so that one binary runs in every root and on the host.
 if(HIPGUIDE_STATIC)
   target_link_options(hipguide_dependencies INTERFACE -static)

@@ -14,7 +14,7 @@ def test_configure_names_all_that_is_missing_at_once(tmp_path):
     message = " ".join(call(*cmake, env={"PATH": "/nowhere"}, status=1).stderr.split())
     assert message.count("CMake Error") == 1
     lacks, _, remedy = message.partition("sudo apt-get install")
-    for name in ["g++ 13", "ninja", "pkg-config", "RE2", "libarchive", "doctest"]:
+    for name in ["g++ 13", "ninja", "python3", "RE2", "libarchive", "doctest"]:
         assert name in lacks
     assert "libre2-dev" in remedy and "./guide build" in remedy
 
