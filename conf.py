@@ -1,5 +1,6 @@
-"""Sphinx's settings. tools/env/build-site runs Sphinx, and chooses the pages."""
+"""Sphinx's settings. The extension in docs/_ext chooses the pages."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -13,7 +14,7 @@ extensions = [
     "sphinx_copybutton",
     "hipguide_site.extension",
 ]
-exclude_patterns = ["build", ".git"]
+exclude_patterns = ["build", ".*"]
 
 myst_enable_extensions = ["colon_fence", "deflist"]
 myst_heading_anchors = 3
@@ -29,6 +30,7 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_title = "hipguide"
+html_baseurl = os.getenv("HIPGUIDE_SITE_URL") or os.getenv("READTHEDOCS_CANONICAL_URL", "")
 html_static_path = ["docs/_static"]
 templates_path = ["docs/_templates"]
 html_favicon = "docs/_static/favicon.svg"

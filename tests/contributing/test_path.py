@@ -8,6 +8,7 @@ import urllib.request
 
 import pytest
 from projects import CHECKOUT, Project, call
+from websockets.sync.client import connect
 
 CASE = "sums/lane-count"
 LOG = "[rank1]: ValueError: a wavefront of 64 lanes does not fit the mask\n"
@@ -57,7 +58,7 @@ def test_one_folder_reaches_the_site_explain_and_scan(guide, tmp_path):
     fill_in(guide)
     assert [result["outcome"] for result in guide.results()] == ["run-fails", "passes"]
 
-    call(CHECKOUT / "tools/env/build-site", env=guide.environment)
+    call(CHECKOUT / "docs/build-site", env=guide.environment)
     site = guide.root / "build/site"
     message = "a wavefront of 64 lanes does not fit the mask"
     assert message in (site / f"snippets/{CASE}/index.html").read_text()
@@ -95,26 +96,29 @@ def test_the_preview_follows_each_save(guide, tmp_path):
     right = fixed.read_text()
     fixed.write_text("raise SystemExit('<b>not yet</b>')\n")
 
-    command = ["timeout", "300", CHECKOUT / "tools/preview/serve", CASE, "--port", "0"]
+    command = ["timeout", "300", CHECKOUT / "docs/preview", CASE, "--port", "0"]
     with subprocess.Popen(command, env=guide.environment, stdout=subprocess.PIPE, text=True) as run:
         try:
             verdict, address = run.stdout.readline().split()
             assert verdict == "FAILED:"
             assert address.startswith("http://127.0.0.1:")
             assert "&lt;b&gt;not yet" in fetch(address)
-            revision = re.sub("/snippets/.*", "/revision", address)
-            earlier = fetch(revision)
+            reloads = re.search(r'WebSocket\("(ws://127\.0\.0\.1:[^"]+)', fetch(address))[1]
 
-            (tmp_path / "saved").write_text(right)
-            os.replace(tmp_path / "saved", fixed)
-            assert run.stdout.readline() == f"ok: {address}\n"
-            page = fetch(address)
-            assert "Who is affected" in page
-            assert fetch(revision) in page and earlier not in page
+            with connect(reloads, proxy=None) as browser:
+                (tmp_path / "saved").write_text(right)
+                os.replace(tmp_path / "saved", fixed)
+                assert run.stdout.readline() == f"ok: {address}\n"
+                assert browser.recv(timeout=120) == "refresh"
+            assert "Who is affected" in fetch(address)
+
+            guide.write(f"{CASE}/index.md", "## Cause\n\nText.\n")
+            assert run.stdout.readline() == f"FAILED: {address}\n"
+            assert "`## Fix` is missing" in fetch(address)
         finally:
             run.terminate()
 
 
 def test_the_preview_refuses_an_unknown_case(guide):
-    done = call(CHECKOUT / "tools/preview/serve", "sums/absent", env=guide.environment, status=2)
+    done = call(CHECKOUT / "docs/preview", "sums/absent", env=guide.environment, status=2)
     assert "there is no case" in done.stderr

@@ -44,7 +44,7 @@ def guide(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def read(guide):
-    guide.run(program=CHECKOUT / "tools/env/build-site")
+    guide.run(program=CHECKOUT / "docs/build-site")
     site = shutil.copytree(guide.root / "build/site", guide.root / "build/kept")
     return lambda page: BeautifulSoup((site / f"{page}.html").read_text(), "html.parser").article
 

@@ -21,7 +21,7 @@ REAL_FILES = [
 
 
 class Guide:
-    build_site = CHECKOUT / "tools/env/build-site"
+    build_site = CHECKOUT / "docs/build-site"
 
     def __init__(self, root):
         self.root = root

@@ -39,6 +39,7 @@ PAGE_MISTAKES = [
     (f"```{{checked-file}} {TOTAL}/fixed.cpp\n:part: absent\n```", 0, "holds `[absent]`"),
     ("```{command-output} echo typed\n```", 0, "can run only"),
     ("```{command-output} hipguide new a/b\n```", 0, "writes files"),
+    ("```{command-output} hipguide doctor\n```", 0, "the machine that builds"),
     ("```{command-output} hipguide list absent\n```", 0, "exited with 2, not 0"),
     ("```{not-run} No command.\n```", 0, "needs a reason"),
     ("```{no-such-directive}\n```", 0, "Unknown directive"),

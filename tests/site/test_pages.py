@@ -99,7 +99,7 @@ def test_nothing_is_loaded_from_the_network(guide):
     assert "@import" not in (guide.site / "_static/styles/furo.css").read_text()
 
 
-def add_other_lane(guide):
+def add_other_version(guide):
     """Stores a second ROCm version's results, in which one output differs. Returns its major."""
     (results,) = (guide.root / "build/results").glob("rocm*")
     other = "6" if results.name == "rocm7" else "7"
@@ -112,7 +112,7 @@ def add_other_lane(guide):
 
 
 def test_versions_get_tabs_where_they_differ(guide):
-    other, own = add_other_lane(guide)
+    other, own = add_other_version(guide)
     claim = f"{{seen}}`std::vector<int> <broken@{other}>` {{seen}}`-5 <@{other}>`"
     guide.replace(f"{TOTAL}/index.md", "Anyone.", claim)
     assert "values unverified: 1" in guide.accepted()
@@ -142,7 +142,7 @@ def test_rocm_10_is_not_named_by_its_hip(guide):
 
 
 def test_a_value_of_one_version_must_name_it(guide):
-    add_other_lane(guide)
+    add_other_version(guide)
     guide.replace(f"{TOTAL}/index.md", "Anyone.", "{seen}`-5`")
     guide.refused((guide.place(f"{TOTAL}/index.md", "`-5`"), "name its version"))
 
@@ -206,7 +206,7 @@ def test_the_published_address_is_in_the_indexes_and_in_no_link(guide):
 
     guide.address = "example.org"
     refusal = guide.run(guide.build_site)
-    assert refusal.returncode == 2
+    assert refusal.returncode == 1
     assert "HIPGUIDE_SITE_URL must be like" in refusal.stdout
 
 

@@ -116,9 +116,7 @@ def _references(case: Case) -> list[nodes.Node]:
 
 def assemble(page: Page, case: Case) -> None:
     page.depend("case", case.id)
-    page.show(f"{case.folder}/case.toml")
-    page.entry.shown.append(f"{case.page}.md")
-    page.entry.shown += page.project.files_in(f"{case.folder}/evidence", "*.json")
+    page.read(f"{case.folder}/case.toml")  # It says which files are used.
 
     top = page.document[0]
     written = _take_prose(page, top)

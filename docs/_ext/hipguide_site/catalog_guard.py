@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from .ledger import Entry
 from .project import CHAPTERS, CPP_SUFFIXES, PARTS, WAYS_IN, Project, read_text
 from .report import Case, File, Problem
 
@@ -53,8 +52,9 @@ def used_files(project: Project, case: Case) -> list[File]:
     return [file for file in case.files if file.shared or is_used(file)]
 
 
-def unshown_snippets(project: Project, entries: dict[str, Entry]) -> Iterator[Problem]:
-    shown = {path for entry in entries.values() for path in entry.shown}
+def unshown_snippets(project: Project, shown: set[str]) -> Iterator[Problem]:
+    for case in project.cases.values():
+        shown |= {*case.own_files, *project.files_in(f"{case.folder}/evidence")}
     for path in project.files_in("snippets"):
         if path not in shown and project.selects(path):
             message = "this snippet is on no page: use it in a case's step, or remove it"

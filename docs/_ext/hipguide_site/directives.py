@@ -43,7 +43,7 @@ class NotRun(CheckedDirective):
         if not self.content:
             raise Mistake("{not-run} needs a reason on its first line, and the command below it")
         reason = self.arguments[0]
-        page.entry.not_run.append(reason)
+        page.notes.not_run.append(reason)
         block = code("\n".join(self.content), self.options.get("language", "bash"))
         return [box("hg-unchecked", caption(label("not run"), " ", *prose(reason)), block)]
 
@@ -71,7 +71,7 @@ class CheckedFile(CheckedDirective):
         if path.startswith("snippets/") and case_id in page.project.catalog:
             case = page.case(case_id)
             files = [file.path for file in used_files(page.project, case)]
-            if path in (f"{case.folder}/case.toml", f"{case.page}.md", *files):
+            if path in (*case.own_files, *files):
                 return path
         if not path.startswith(TESTED_FOLDERS):
             folders = ", ".join(TESTED_FOLDERS)

@@ -11,8 +11,7 @@ from xml.etree import ElementTree
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from .page import SHARED
-from .project import Project
+from .project import PROJECT, Project
 
 # A sitemap's addresses must be absolute. This is where `./guide site --serve` puts the site.
 LOCAL_ADDRESS = "http://127.0.0.1:8000/"
@@ -21,7 +20,7 @@ LONGEST_DESCRIPTION = 320
 
 def note_description(app: Sphinx, document: nodes.document) -> None:
     """A case's cause and fix. For other pages, their `summary` or else their first paragraph."""
-    page, project = app.env.docname, SHARED.get().project
+    page, project = app.env.docname, PROJECT.get()
     if case := project.cases.get(page):
         text = f"{case.cause} Fix: {case.fix}"
     else:
@@ -62,6 +61,6 @@ def _llms_txt(app: Sphinx, project: Project) -> str:
 def write_indexes(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
-    project = SHARED.get().project
+    project = PROJECT.get()
     (app.outdir / "sitemap.xml").write_bytes(_sitemap(project))
     (app.outdir / "llms.txt").write_text(_llms_txt(app, project), encoding="utf-8")

@@ -6,7 +6,6 @@ from functools import partial
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
-from sphinx.errors import ExtensionError
 from sphinx.util.typing import ExtensionMetadata
 
 from . import (
@@ -19,11 +18,15 @@ from . import (
     paste_box,
     plot,
     roles,
+    sources,
+    start,
     theme,
+    tracking,
+    verdict,
 )
 from .markdown import PageParser, accept_any_bytes
-from .page import SHARED, Page
-from .project import WAYS_IN
+from .page import Page
+from .project import PROJECT, WAYS_IN
 from .widgets import box, prose, table
 
 # An empty box, filled when its page is written, since every other page must be read first.
@@ -32,6 +35,7 @@ NOT_RUN_LIST = "hg-not-run-list"
 GENERATED: dict[str, Callable[[Page], list[nodes.Node]]] = {
     "site-contents": indexes.site_contents,
     "error-index": indexes.error_index,
+    "shared-messages": indexes.shared_messages,
     "silent-failures": indexes.silent_failures,
     "evidence-counts": indexes.evidence_counts,
     "evidence-key": indexes.evidence_key,
@@ -54,8 +58,8 @@ def _list_not_run(app: Sphinx, document: nodes.document, name: str) -> None:
         if NOT_RUN_LIST not in placeholder["classes"]:
             continue
         rows = []
-        for page, entry in sorted(SHARED.get().entries.items()):
-            for reason in entry.not_run:
+        for page, notes in sorted(tracking.notes_in(app.env).items()):
+            for reason in notes.not_run:
                 uri = app.builder.get_relative_uri(name, page)
                 link = nodes.reference("", app.env.titles[page].astext(), refuri=uri, internal=True)
                 rows.append([[link], prose(reason)])
@@ -64,7 +68,7 @@ def _list_not_run(app: Sphinx, document: nodes.document, name: str) -> None:
 
 
 def _unlink_outside_preview(_app: Sphinx, document: nodes.document) -> None:
-    project = SHARED.get().project
+    project = PROJECT.get()
     for link in list(document.findall(addnodes.pending_xref)) if project.only else []:
         target = link["reftarget"]
         if target not in project.pages and (project.root / f"{target}.md").is_file():
@@ -72,8 +76,8 @@ def _unlink_outside_preview(_app: Sphinx, document: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    if SHARED.get(None) is None:
-        raise ExtensionError("the site needs the cases' results: build it with ./guide site")
+    app.add_config_value("hipguide_only", [], "env")
+    app.add_config_value("hipguide_rocms", [], "")
     app.add_source_parser(PageParser, override=True)
     app.add_role("seen", roles.Seen())
     app.add_role("case", roles.CaseLink())
@@ -88,6 +92,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_directive("header-reference", headers.HeaderReference)
     for name in GENERATED:
         app.add_directive(name, Generated)
+    tracking.connect(app)
+    verdict.connect(app)
+    app.connect("config-inited", start.load_project)
+    app.connect("builder-inited", start.require_html, priority=100)
+    app.connect("builder-inited", start.remove_old_pages)
     app.connect("builder-inited", accept_any_bytes)
     app.connect("builder-inited", paste_box.write_rules)
     app.connect("doctree-read", _unlink_outside_preview)
@@ -96,6 +105,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", theme.adjust_page, priority=400)
     app.connect("html-page-context", discovery.add_description)
     app.connect("html-page-context", paste_box.add_scripts)
+    app.connect("html-page-context", sources.write_archive)
     app.connect("build-finished", theme.bundle_assets)
     app.connect("build-finished", discovery.write_indexes)
-    return {"parallel_read_safe": False}
+    return {"parallel_read_safe": True, "env_version": tracking.environment_version(app)}

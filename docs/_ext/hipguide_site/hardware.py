@@ -25,8 +25,8 @@ def _step(page: Page, case: Case, record: Record) -> list[Content]:
 
 def _simulated(case: Case, record: Record) -> Result | None:
     """The same step on the simulator, with the same major version of HIP."""
-    lane = record.rocm.split(".")[0]
-    return next((r for r in case.results_of(record.variant) if r.ran and r.is_on(lane)), None)
+    major = record.rocm.split(".")[0]
+    return next((r for r in case.results_of(record.variant) if r.ran and r.is_on(major)), None)
 
 
 def runs(page: Page) -> list[nodes.Node]:

@@ -12,6 +12,7 @@ from .sources import file_view
 
 class HeaderReference(CheckedDirective):
     def make(self, page: Page) -> list[nodes.Node]:
+        page.depend("headers")
         sections: list[nodes.Node] = []
         for path in page.project.headers:
             name = path.removeprefix("snippets/include/")

@@ -83,6 +83,23 @@ def error_index(page: Page) -> list[nodes.Node]:
     return [table(["Message", "Case and fix"], rows, "hg-halves")]
 
 
+def shared_messages(page: Page) -> list[nodes.Node]:
+    page.depend("messages")
+    rows = []
+    for message in page.project.report.messages:
+        page.notes.shown.append(message.file)
+        causes: list[Content] = []
+        for number, cause in enumerate(message.causes, 1):
+            case = page.case(cause.id)
+            check = ["Tell it apart: ", literal(cause.tell_apart)] if cause.tell_apart else []
+            below = span("hg-below", *(check or prose(case.fix)))
+            causes.append(span("hg-line", f"{number}. ", _link(page, case), below))
+        text = literal(message.message or message.id)
+        text["ids"].append(f"message-{message.id}")
+        rows.append([[text], causes])
+    return [table(["Message", "Causes, in order"], rows, "hg-halves")] if rows else []
+
+
 def silent_failures(page: Page) -> list[nodes.Node]:
     return [_case_table(page, [case for case in _all_cases(page) if not case.signatures])]
 

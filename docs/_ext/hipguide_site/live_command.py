@@ -23,6 +23,8 @@ def why_not_live(line: str) -> str:
         return "a page can run only `hipguide ...` and `./guide --help`"
     if VERBS_THAT_WRITE.intersection(arguments[:1]) and "--help" not in arguments:
         return f"`hipguide {arguments[0]}` writes files; show a step with {{transcript}} instead"
+    if arguments[:1] == ["doctor"] and "--help" not in arguments:
+        return "that would describe the machine that builds the site; stage one with `sim --box`"
     return ""
 
 

@@ -1,27 +1,14 @@
-"""The page being read. Whatever it takes from outside goes through here, and into the ledger."""
-
-from contextvars import ContextVar
-from dataclasses import dataclass
+"""The page being read. Whatever it takes from outside goes through here, so that Sphinx knows."""
 
 from docutils import nodes
 from sphinx.util import logging
 from sphinx.util.osutil import relative_uri
 
-from .ledger import Entry, Inputs
-from .project import Project, read_text
+from .project import PROJECT, read_text
 from .report import Case
+from .tracking import Notes, notes_in, state_of
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Shared:
-    project: Project
-    inputs: Inputs
-    entries: dict[str, Entry]
-
-
-SHARED: ContextVar[Shared] = ContextVar("hipguide_site")
 
 
 class Mistake(Exception):
@@ -30,19 +17,17 @@ class Mistake(Exception):
 
 class Page:
     def __init__(self, document: nodes.document) -> None:
-        shared = SHARED.get()
         self.document = document
         self.name: str = document.settings.env.docname
-        self.project = shared.project
-        self.entry = shared.entries.setdefault(self.name, Entry())
-        self.own_case = shared.project.cases.get(self.name)
-        self._inputs = shared.inputs
+        self.project = PROJECT.get()
+        self.notes = notes_in(document.settings.env).setdefault(self.name, Notes())
+        self.own_case = self.project.cases.get(self.name)
 
     def refuse(self, line: int | None, message: str) -> None:
         logger.error("%s", message, location=f"{self.document['source']}:{line or 1}")
 
     def depend(self, kind: str, name: str = "") -> None:
-        self.entry.inputs[f"{kind}:{name}"] = self._inputs[f"{kind}:{name}"]
+        self.notes.inputs[kind, name] = state_of(kind, name)
 
     def case(self, case_id: str, needs: str = "case") -> Case:
         """With `needs="title"` the page is not rebuilt when only the case's runs change."""
@@ -52,11 +37,11 @@ class Page:
         return self.project.catalog[case_id]
 
     def read(self, path: str) -> str:
-        self.depend("file", path)
+        self.document.settings.env.note_dependency(path)
         return read_text(self.project.root / path)
 
     def show(self, path: str) -> str:
-        self.entry.shown.append(path)
+        self.notes.shown.append(path)
         return self.read(path)
 
     def address(self, page: str) -> str | None:

@@ -43,7 +43,7 @@ class RunPicture(CheckedDirective):
         source = literal(f"{place.case.id}:{place.step}")
         result = next((result for result in place.results if result.ran), None)
         if result is None:
-            page.entry.unverified += 1
+            page.notes.unverified += 1
             return [caption(label("unverified"), " No plot, since ", source, " did not run here.")]
         svg = self.draw("\n".join(command.output for command in result.commands))
         credit = [" From ", source, f" {on_software([result])}."]

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -36,19 +37,12 @@ class Signpost:
 @dataclass
 class Project:
     root: Path
+    output: Path
     report: Report
     only: list[str]
     """For a preview: the cases, chapters and paths to build. Empty for the whole site."""
     address: str
     """Where the site is published, with a final slash. Empty if that is not known."""
-
-    @property
-    def output(self) -> Path:
-        return self.root / "build" / ("preview" if self.only else "site")
-
-    @property
-    def work(self) -> Path:
-        return self.root / "build" / "sphinx" / self.output.name
 
     def files_in(self, folder: str, pattern: str = "*") -> list[str]:
         found = (path.relative_to(self.root) for path in (self.root / folder).rglob(pattern))
@@ -56,6 +50,7 @@ class Project:
             path.as_posix()
             for path in found
             if (self.root / path).is_file()
+            and not (self.root / path).is_relative_to(self.output)
             and not path.name.endswith("~")
             and not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
         )
@@ -146,3 +141,6 @@ class Project:
             for page in [*self.outline["Guides"], *self.chapters]
             if (part := self.front_matter(page).get("part"))
         ]
+
+
+PROJECT: ContextVar[Project] = ContextVar("hipguide_site")

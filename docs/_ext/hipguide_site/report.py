@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from typing import Any, get_args, get_origin
 
@@ -20,8 +20,11 @@ class Problem:
         return f"{self.file}:{max(self.line, 1)}: ERROR: {self.message}"
 
 
-class Refusal(Exception):
-    """The build cannot go on. Each argument is one reason."""
+class Refusal(SystemExit):
+    """Ends the build with status 1. Sphinx would present any other exception as its own crash."""
+
+    def __init__(self, *reasons: object) -> None:
+        super().__init__("\n".join([*map(str, reasons), "site: refused, for the reasons above"]))
 
 
 @dataclass(frozen=True)
@@ -153,6 +156,11 @@ class Case:
     def page(self) -> str:
         return f"{self.folder}/index"
 
+    @property
+    def own_files(self) -> list[str]:
+        """What its page is made from, besides the programs and the records."""
+        return [f"{self.folder}/{name}" for name in ("index.md", "case.toml", "match.toml")]
+
     def step(self, name: str) -> Step | None:
         return next((step for step in self.steps if step.name == name), None)
 
@@ -161,9 +169,26 @@ class Case:
 
 
 @dataclass(frozen=True)
+class Cause:
+    id: str
+    tell_apart: str = ""
+
+
+@dataclass(frozen=True)
+class Message:
+    """An error that several cases share, with its likeliest cause first."""
+
+    id: str
+    file: str
+    message: str
+    causes: list[Cause]
+
+
+@dataclass(frozen=True)
 class Report:
     toolchains: list[Toolchain]
     cases: list[Case]
+    messages: list[Message] = field(default_factory=list)
 
 
 @cache
@@ -187,7 +212,7 @@ def _hipguide(*arguments: str) -> str:
             ["hipguide", *arguments], env=environment, capture_output=True, check=False
         )
     except FileNotFoundError:
-        raise Refusal("hipguide is not on PATH. Build the site with ./guide site.") from None
+        raise Refusal("hipguide is not on PATH or in build/bin. Run: pip install .") from None
     if done.returncode != 0:
         raise Refusal(done.stderr.decode(errors="replace").strip())
     return done.stdout.decode(errors="replace")

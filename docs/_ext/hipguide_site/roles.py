@@ -10,7 +10,7 @@ from .page import Mistake, Page
 from .report import Case, Result
 from .widgets import label, literal, prose, span
 
-LANES = ("7", "6")
+ROCMS = ("7", "6")
 NAME = r"[a-z0-9][a-z0-9-]*"
 PLACE = re.compile(rf"(?:({NAME}/{NAME}):?)?({NAME})?(?:@(\d+(?:\.\d+)?|nvidia|mi300x))?")
 SUFFIX = re.compile(r"(.*\S)\s+<([^<>\s]+)>", re.DOTALL)
@@ -55,7 +55,7 @@ def find_place(page: Page, text: str) -> Place:
         raise Mistake("outside a case's page, name the case: chapter/slug:step")
     if step and not case.step(step):
         raise Mistake(f"{case.id} has no step `{step}`")
-    known = {*LANES, *(t.rocm.split(".")[0] for t in page.project.report.toolchains)}
+    known = {*ROCMS, *(t.rocm.split(".")[0] for t in page.project.report.toolchains)}
     if version and version.split(".")[0] not in {*known, "nvidia", "mi300x"}:
         raise Mistake(f"the guide does not check ROCm {version}")
     return Place(case, step, version)
@@ -118,7 +118,7 @@ class Seen(CheckedRole):
         was_checked = place.outputs and all(result.ran for result in place.results)
         if was_checked or not place.case.steps:
             raise Mistake(f"`{value}` is not in the output of {where or place.case.id}")
-        page.entry.unverified += 1
+        page.notes.unverified += 1
         return span("", literal(value), " ", label("unverified"))
 
 

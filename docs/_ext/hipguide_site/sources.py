@@ -3,12 +3,15 @@
 import gzip
 import io
 import tarfile
+from typing import Any
 
 from docutils import nodes
+from sphinx.application import Sphinx
 
 from .catalog_guard import used_files
 from .page import Page
-from .report import Case, File
+from .project import PROJECT, read_text
+from .report import Case
 from .widgets import (
     caption,
     code,
@@ -27,20 +30,23 @@ def file_view(page: Page, path: str, name: str, title: str = "") -> nodes.Elemen
     return dropdown([title or literal(name)], caption("Download ", download(path, name)), text)
 
 
-def _write_archive(page: Page, case: Case, files: list[File]) -> str:
-    """Returns its path from the root. The same files give the same bytes."""
+def write_archive(app: Sphinx, page: str, _template: str, _context: Any, _tree: Any) -> None:
+    """Beside a case's page. The same files give the same bytes."""
+    project = PROJECT.get()
+    case = project.cases.get(page)
+    if case is None or not (files := used_files(project, case)):
+        return
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w") as archive:
         for file in files:
-            data = page.read(file.path).encode()
+            data = read_text(project.root / file.path).encode()
             member = tarfile.TarInfo(f"{case.slug}/{file.name}")
             member.size = len(data)
             member.mode = 0o755 if data.startswith(b"#!") else 0o644
             archive.addfile(member, io.BytesIO(data))
-    path = page.project.work / "archives" / f"{case.id}.tar.gz"
+    path = app.outdir / case.folder / f"{case.slug}.tar.gz"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(gzip.compress(packed.getvalue(), mtime=0))
-    return path.relative_to(page.project.root).as_posix()
 
 
 def source_files(page: Page, case: Case) -> list[nodes.Node]:
@@ -50,7 +56,8 @@ def source_files(page: Page, case: Case) -> list[nodes.Node]:
     step_sources = [step.source for step in case.steps]
     own = [file for file in files if not file.shared]
     own.sort(key=lambda f: step_sources.index(f.name) if f.name in step_sources else len(files))
-    archive = download(_write_archive(page, case, files), f"{case.slug}.tar.gz")
+    name = f"{case.slug}.tar.gz"
+    archive = nodes.reference("", "", literal(name), refuri=name, classes=["download"])
     words = " holds every file. Unpack it anywhere, and run a transcript's commands in its folder."
     if "simulated" in case.evidence:
         words += " On a real GPU, leave out `hipguide sim` and its options."

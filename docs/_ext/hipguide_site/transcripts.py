@@ -87,8 +87,8 @@ def on_software(results: Sequence[Result]) -> str:
 
 def _tab_title(results: Sequence[Result]) -> str:
     """Tabs that have one title switch together, so those of ROCm name nothing else."""
-    names_lanes = results[0].used_rocm or not results[0].ran
-    return toolchains(results) if names_lanes else software(results)
+    names_rocm = results[0].used_rocm or not results[0].ran
+    return toolchains(results) if names_rocm else software(results)
 
 
 def runs(
