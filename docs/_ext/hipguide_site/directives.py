@@ -17,7 +17,7 @@ from .roles import Place, find_place
 from .transcripts import console, runs
 from .widgets import box, caption, code, label, language_of, literal, prose
 
-TESTED_FOLDERS = ("snippets/include/", "snippets/support/", "tests/", "tools/")
+TESTED_FOLDERS = ("snippets/include/", "snippets/support/", "src/", "tests/", "tools/")
 
 
 class CheckedDirective(SphinxDirective):

@@ -11,6 +11,7 @@ from .report import Case, Result
 from .widgets import label, literal, prose, span
 
 ROCMS = ("7", "6")
+HARDWARE = ("nvidia", "mi300x")
 NAME = r"[a-z0-9][a-z0-9-]*"
 PLACE = re.compile(rf"(?:({NAME}/{NAME}):?)?({NAME})?(?:@(\d+(?:\.\d+)?|nvidia|mi300x))?")
 SUFFIX = re.compile(r"(.*\S)\s+<([^<>\s]+)>", re.DOTALL)
@@ -56,7 +57,7 @@ def find_place(page: Page, text: str) -> Place:
     if step and not case.step(step):
         raise Mistake(f"{case.id} has no step `{step}`")
     known = {*ROCMS, *(t.rocm.split(".")[0] for t in page.project.report.toolchains)}
-    if version and version.split(".")[0] not in {*known, "nvidia", "mi300x"}:
+    if version and version.split(".")[0] not in {*known, *HARDWARE}:
         raise Mistake(f"the guide does not check ROCm {version}")
     return Place(case, step, version)
 
@@ -115,7 +116,9 @@ class Seen(CheckedRole):
         if any(occurs(value, output) for output in place.outputs):
             _require_every_version(value, place)
             return literal(value)
-        was_checked = place.outputs and all(result.ran for result in place.results)
+        # In a preview, another case may have a record from hardware and no run.
+        has_runs = place.results or place.version in HARDWARE
+        was_checked = has_runs and place.outputs and all(result.ran for result in place.results)
         if was_checked or not place.case.steps:
             raise Mistake(f"`{value}` is not in the output of {where or place.case.id}")
         page.notes.unverified += 1
