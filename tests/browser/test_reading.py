@@ -96,6 +96,43 @@ def test_nothing_overflows_a_phone(reader, cases):
     reader.wait(lambda: menu.rect["x"] >= 0, "the menu")
 
 
+# The words of inline code, up to a length that fits any column, that lie on more than one line.
+BROKEN_NAMES = """
+const broken = [];
+for (const code of document.querySelectorAll("article code, .sidebar-tree code")) {
+  const texts = document.createTreeWalker(code, NodeFilter.SHOW_TEXT);
+  const longest = code.closest("article") ? 28 : 20;
+  while (texts.nextNode()) {
+    for (const word of texts.currentNode.data.matchAll(/\\S+/g)) {
+      const range = new Range();
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      const lines = new Set([...range.getClientRects()].map((box) => box.top));
+      if (lines.size > 1 && word[0].length <= longest) broken.push(word[0]);
+    }
+  }
+}
+return broken;
+"""
+
+
+@pytest.mark.parametrize("width", [360, 800, 1400])
+def test_inline_code_wraps_only_between_names_and_within_the_screen(reader, width):
+    reader.use_screen(width, 740, phone=width < 1000)
+    for page in [
+        "docs/errors.html",
+        "docs/chapters/wavefront.html",
+        "docs/guides/day-one.html",
+        "docs/guides/nvidia-to-amd.html",
+        "docs/reference/commands.html",
+        MASK_PAGE,
+    ]:
+        reader.open(page)
+        assert reader.all("article code"), page
+        assert reader.script(BROKEN_NAMES) == [], page
+        assert reader.script("return document.documentElement.scrollWidth") <= width, page
+
+
 # Paints each element's backgrounds and then its colour on a canvas, which resolves color-mix().
 BRIGHTNESS = """
 const paint = document.createElement("canvas").getContext("2d", { willReadFrequently: true });

@@ -131,7 +131,8 @@ def _status_row(page: Page, case: Case) -> list[list[Content]]:
     for toolchain in page.project.report.toolchains:
         results = [result for result in case.results if result.rocm == toolchain.rocm]
         names = [result.evidence or "skipped" for result in results]
-        row.append(joined(map(label, dict.fromkeys(names if case.steps else ["reported"]))))
+        tags = joined(map(label, dict.fromkeys(names if case.steps else ["reported"])))
+        row.append(tags or [span("hg-gap", "no record")])
         ran = [result for result in results if result.ran]
         if ran and not any(result.used_rocm for result in ran):
             row[-1].append(span("hg-below", f"No ROCm: {software(ran)}"))
