@@ -27,33 +27,7 @@ jobs:
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
       - run: .ci/run
 
-  cases:
-    name: cases (ROCm ${{ matrix.rocm }}, shard ${{ matrix.shard }})
-    runs-on: ubuntu-24.04
-    timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        rocm: [7, 6]
-        shard: [1, 2, 3]
-    steps:
-      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
-        with:
-          persist-credentials: false
-      - uses: ./.github/actions/allow-namespaces
-      - run: ci/check-cases "$ROCM" --shard "$SHARD"
-        env:
-          ROCM: ${{ matrix.rocm }}
-          SHARD: ${{ matrix.shard }}/3
-      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
-        with:
-          name: results-${{ matrix.rocm }}-${{ matrix.shard }}
-          path: build/results
-          if-no-files-found: ${{ matrix.rocm == 7 && 'error' || 'ignore' }}
-          retention-days: 7
-
   site:
-    needs: cases
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
@@ -61,14 +35,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/allow-namespaces
-      - name: Merge the shards' results
-        uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
-        with:
-          pattern: results-*
-          path: build/results
-          merge-multiple: true
-      - name: Build the site for each ROCm that ran. It refuses a missing result.
-        run: ./guide exec tools/env/build-site
+      - run: ./guide site
         env:
           HIPGUIDE_SITE_URL: ${{ vars.SITE_URL || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
       - if: github.event_name == 'pull_request'

@@ -36,7 +36,7 @@ jobs:
     timeout-minutes: 5
     steps:
       - run: |
-          words="Nothing ran on an MI300X. The lane runs from main, where the variable MI300X_RUNNER names a runner."
+          words="Nothing ran on an MI300X. The job runs from main, where the variable MI300X_RUNNER names a runner."
           echo "::notice title=Not run::$words"
           echo "$words" >> "$GITHUB_STEP_SUMMARY"
 

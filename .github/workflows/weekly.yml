@@ -14,6 +14,24 @@ defaults:
     shell: bash
 
 jobs:
+  # ci.yml runs on ROCm 6 only the cases that are known to depend on the version.
+  cases:
+    name: every case (ROCm ${{ matrix.rocm }})
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        rocm: [7, 6]
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/allow-namespaces
+      - run: ci/check-cases "$ROCM" --verify
+        env:
+          ROCM: ${{ matrix.rocm }}
+
   amd:
     name: untrue pages (${{ matrix.name }})
     runs-on: ubuntu-24.04

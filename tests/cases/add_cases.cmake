@@ -16,10 +16,11 @@ foreach(index RANGE ${last})
   if(depends_on_version)
     list(APPEND labels rocm)
   endif()
-  add_test(${id} ${hipguide} check --verify ${id})
+  add_test(${id} ${checkout}/tests/needs rocm -- ${hipguide} check --verify ${id})
   set_tests_properties(${id} PROPERTIES LABELS "${labels}"
-    SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, 1 skipped")
+    SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, 1 skipped" SKIP_RETURN_CODE 77)
 endforeach()
 
-add_test(site-build ${checkout}/docs/build-site)
-set_tests_properties(site-build PROPERTIES FIXTURES_SETUP site)
+add_test(site-build ${checkout}/tests/needs doxygen python:sphinx python:myst_parser python:breathe
+  -- ${checkout}/docs/build-site)
+set_tests_properties(site-build PROPERTIES FIXTURES_SETUP site SKIP_RETURN_CODE 77)

@@ -14,7 +14,7 @@ JOBS = {
     for job_name, job in workflow["jobs"].items()
 }
 STEPS = [step for job in JOBS.values() for step in job["steps"]]
-LANE = JOBS["mi300x:check"]
+ON_MI300X = JOBS["mi300x:check"]
 
 
 def triggers(name):
@@ -58,41 +58,42 @@ def test_a_job_has_a_time_limit_and_hides_no_failure(name):
     job = JOBS[name]
     assert job["timeout-minutes"] > 0
     assert not any("continue-on-error" in part for part in [job, *job["steps"]])
-    assert job["runs-on"] == "ubuntu-24.04" or job is LANE
+    assert job["runs-on"] == "ubuntu-24.04" or job is ON_MI300X
 
 
-def test_the_lane_runs_an_approved_commit_and_only_in_the_container():
+def test_the_mi300x_job_runs_an_approved_commit_and_only_in_the_container():
     assert set(triggers("mi300x")) == {"push", "schedule", "workflow_dispatch"}
     assert triggers("mi300x")["push"] == {"branches": ["main"]}
-    assert LANE["needs"] == "approve" and "if" not in LANE
+    assert ON_MI300X["needs"] == "approve" and "if" not in ON_MI300X
     assert "approved-commit" in JOBS["mi300x:approve"]["steps"][-1]["run"]
-    trusted, approved = (step["with"] for step in steps_using("actions/checkout", LANE["steps"]))
+    trusted, approved = (step["with"] for step in steps_using("actions/checkout", ON_MI300X["steps"]))
     assert (trusted["path"], "ref" in trusted) == ("trusted", False)
     assert approved["ref"] == "${{ needs.approve.outputs.commit }}"
 
-    copy, *commands = (step["run"] for step in LANE["steps"] if "run" in step)
+    copy, *commands = (step["run"] for step in ON_MI300X["steps"] if "run" in step)
     assert copy.startswith("git -C approved archive")
     assert all(command.startswith("trusted/tools/hardware/in-container ") for command in commands)
     assert "tools/hardware/record" in commands[0]
-    assert not re.search(r"github\.token|--rehearse|\|\| true|\./\.github", str(LANE))
-    assert "container" not in LANE, "the runner would mount Docker's socket in it"
+    assert not re.search(r"github\.token|--rehearse|\|\| true|\./\.github", str(ON_MI300X))
+    assert "container" not in ON_MI300X, "the runner would mount Docker's socket in it"
 
 
-def test_without_a_runner_the_lane_says_that_it_did_not_run():
+def test_without_a_runner_the_workflow_says_that_it_did_not_run():
     condition = "vars.MI300X_RUNNER {} '' {} github.ref {} 'refs/heads/main'"
     assert JOBS["mi300x:approve"]["if"] == condition.format("!=", "&&", "==")
     assert JOBS["mi300x:not-run"]["if"] == condition.format("==", "||", "!=")
     assert triggers("mi300x")["workflow_dispatch"]["inputs"]["disruptive"]["default"] is False
 
 
-def test_ci_runs_every_shard_and_the_whole_of_the_checks():
-    cases = JOBS["ci:cases"]
-    (shard,) = (step["env"]["SHARD"] for step in cases["steps"] if "env" in step)
-    count = int(shard.removeprefix("${{ matrix.shard }}/"))
-    assert cases["strategy"]["matrix"]["shard"] == list(range(1, count + 1))
+def test_every_case_is_verified_weekly_on_both_versions():
+    cases = JOBS["weekly:cases"]
+    assert cases["strategy"]["matrix"] == {"rocm": [7, 6]}
+    assert cases["steps"][-1]["run"] == 'ci/check-cases "$ROCM" --verify'
+
+
+def test_the_site_is_published_only_after_its_records_are_verified():
     (build,) = (step for step in JOBS["ci:site"]["steps"] if "run" in step)
-    assert "--rocm" not in build["run"], "the site must not wait for a ROCm that Debian has dropped"
-    assert any(step.get("run", "").startswith("ci/check-cases ") for step in cases["steps"])
+    assert build["run"] == "./guide site"
     assert "HIPGUIDE_SITE_URL" in build["env"]
     assert JOBS["ci:test"]["steps"][-1]["run"] == ".ci/run"
     assert set(JOBS["ci:pages"]["needs"]) == {"test", "site"}
@@ -114,6 +115,6 @@ def test_a_failed_build_is_not_taken_for_a_failing_case():
 
 def test_every_script_that_a_workflow_names_can_be_run():
     commands = "\n".join(step.get("run", "") for step in STEPS)
-    scripts = set(re.findall(r"\b(?:tools|tests)/[\w./-]+", commands))
+    scripts = set(re.findall(r"\.?\b(?:ci|tools|tests)/[\w./-]+", commands))
     assert "ci/untrue-pages" in scripts
     assert [path for path in scripts if not (CHECKOUT / path).stat().st_mode & 0o100] == []

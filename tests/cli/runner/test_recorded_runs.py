@@ -1,13 +1,14 @@
 """evidence/rocm7.json: what `check --update` writes, and what `check --verify` lets through."""
 
 import hashlib
+import importlib.util
 import json
 import re
 import shutil
 import socket
 
 import pytest
-from projects import FAILING, MANIFEST, PASSING
+from projects import CHECKOUT, FAILING, MANIFEST, PASSING
 
 RECORD = "snippets/sums/one/evidence/rocm7.json"
 OLDER = RECORD.replace("rocm7", "rocm6")
@@ -230,3 +231,18 @@ def test_hardware_is_not_recorded_as_the_simulator(project):
     project.add_case()
     assert "--record" in project.run("check", "--update", "--launcher=env", status=2).stderr
     assert "--record" in project.run("check", "--update", "--record", status=2).stderr
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("breathe"), reason="needs the docs' requirements")
+def test_the_site_runs_only_the_case_that_has_no_record(case):
+    for made in ["build", "snippets/support", "snippets/include"]:
+        shutil.rmtree(case.root / made)
+    case.add_case("sums/two")
+    headings = ["Who is affected", "Cause", "Fix", "Confirm"]
+    for slug in ["one", "two"]:
+        case.write(f"sums/{slug}/index.md", "".join(f"## {h}\n\nText.\n\n" for h in headings))
+    case.write("../index.md", "# A guide\n\nText.\n\n```{site-contents}\n```\n")
+    case.write("../docs/chapters/sums.md", "---\npart: kernels\norder: 1\n---\n# Sums\n\nText.\n")
+    case.run("site", program=CHECKOUT / "guide")
+    assert [ran.name for ran in case.root.glob("build/results/rocm7/sums/*")] == ["two"]
+    assert "values: 1 == 2" in (case.root / "build/site/snippets/sums/one/index.html").read_text()
