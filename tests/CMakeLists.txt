@@ -10,6 +10,9 @@ function(add_test_needing name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+set(site_tools doxygen python:sphinx python:myst_parser python:breathe python:sphinx_design
+  python:sphinx_copybutton python:furo)
+
 # add_pytest(NAME PATH [LABEL...] [NEEDS NEED...]). The label `rocm` is also a need.
 function(add_pytest name path)
   cmake_parse_arguments(PARSE_ARGV 2 test "" "" NEEDS)

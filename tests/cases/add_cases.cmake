@@ -21,6 +21,5 @@ foreach(index RANGE ${last})
     SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, 1 skipped" SKIP_RETURN_CODE 77)
 endforeach()
 
-add_test(site-build ${checkout}/tests/needs doxygen python:sphinx python:myst_parser python:breathe
-  -- ${checkout}/docs/build-site)
+add_test(site-build ${checkout}/tests/needs ${site_tools} -- ${checkout}/docs/build-site)
 set_tests_properties(site-build PROPERTIES FIXTURES_SETUP site SKIP_RETURN_CODE 77)

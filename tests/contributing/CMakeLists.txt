@@ -1,1 +1,1 @@
-add_pytest(contributing . site)
+add_pytest(contributing . site NEEDS rocm ${site_tools})

@@ -3,4 +3,4 @@ add_pytest(package.installed test_installed.py NEEDS ${pip} python:build python:
 add_pytest(package.pip test_pip.py NEEDS ${pip} git)
 add_pytest(package.requirements test_requirements.py)
 add_pytest(package.manuals test_manuals.py NEEDS mandoc zsh fish)
-add_pytest(package.show test_show.py)
+add_pytest(package.show test_show.py NEEDS rocm)

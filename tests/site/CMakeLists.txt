@@ -1,1 +1,1 @@
-add_pytest(site . site)
+add_pytest(site . site NEEDS rocm ${site_tools})

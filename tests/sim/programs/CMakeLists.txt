@@ -21,7 +21,7 @@ set_tests_properties(sim.fft PROPERTIES SKIP_REGULAR_EXPRESSION "not run: ")
 set(HIPGUIDE_ROCWMMA /usr/include CACHE PATH "Holds the rocwmma/ headers for sim.wmma")
 add_sim_test(sim.wmma wmma_test.hip FLAGS -O3 ${quick_host} -I${HIPGUIDE_ROCWMMA})
 set_tests_properties(sim.wmma PROPERTIES SKIP_REGULAR_EXPRESSION "not run: ")
-add_pytest(sim.wmma.prebuilt test_prebuilt_wmma.py)
+add_pytest(sim.wmma.prebuilt test_prebuilt_wmma.py NEEDS rocm)
 set_tests_properties(sim.wmma.prebuilt PROPERTIES SKIP_REGULAR_EXPRESSION "not run: ")
 
 add_test_needing(sim.rand rocm
