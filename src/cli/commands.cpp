@@ -12,10 +12,10 @@ bool keep_changed(Strings& names) {
   return !names.empty();
 }
 
-void add_runner_options(CLI::App& verb, RunnerOptions& options) {
+void add_runner_options(CLI::App& verb, RunnerOptions& options, const Strings& targets) {
   verb.add_flag("--json", options.json, "Print the results as JSON");
   verb.add_option("--target", options.target, "Where device code runs")
-      ->check(CLI::IsMember({"sim", "mi300x", "auto"}))
+      ->check(CLI::IsMember(targets))
       ->capture_default_str();
   verb.add_option("--launcher", options.launcher, "Run device code under this emulator's command")
       ->type_name("CMD");
