@@ -12,8 +12,9 @@ namespace hipguide {
 namespace {
 
 std::string report_of(const Record& record, bool verbose) {
-  std::string text = record.ok ? "ok       " + record.id + " (nvcc: " + record.evidence + ")\n"
-                               : "FAILED   snippets/" + record.id + "/broken.cu:1: not right on NVIDIA\n";
+  std::string text = record.ok
+                         ? "ok       " + record.id + " (nvcc: " + record.evidence + ")\n"
+                         : "FAILED   snippets/" + record.id + "/broken.cu:1: not right on NVIDIA\n";
   if (verbose || !record.ok) text += text_of(record.commands);
   const std::string& limit = record.commands.back().limit;
   return limit.empty() ? text : text + "(it reached " + limit + ")\n";

@@ -63,8 +63,12 @@ CommandRun observe_command(Stage stage, const std::string& command, Process plac
   // Debian builds ROCr 7 with debugging on, and it says this of a signal of its own at every exit.
   static const RE2 own_leak("Warning: Resource leak detected by SharedSignalPool.*\\n");
   RE2::GlobalReplace(&output, own_leak, "");
-  CommandRun run{stage, command, output, result.status,
-                 describe_limit(result.ending, place.limits), read_events(events)};
+  CommandRun run{stage,
+                 command,
+                 output,
+                 result.status,
+                 describe_limit(result.ending, place.limits),
+                 read_events(events)};
   for (SimulatorEvent& event : run.events) event.source = without_places(event.source);
   return run;
 }

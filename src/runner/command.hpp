@@ -6,7 +6,7 @@
 
 namespace hipguide {
 
-// Runs one line of shell in `place`, whose argv is ignored, and keeps what is fit to show on a page.
+// Runs a line of shell in `place`, whose argv is ignored. Keeps what is fit to show on a page.
 CommandRun observe_command(Stage stage, const std::string& command, Process place);
 
 }  // namespace hipguide

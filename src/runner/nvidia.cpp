@@ -59,8 +59,9 @@ std::string extra_arguments(const Case& entry) {
 }
 
 Strings symbols(const fs::path& object, const RE2& line) {
-  const ProcessResult listing = run_process(
-      {.argv = {"nm", "--portability", "--extern-only", object}, .limits = {.output_bytes = 1 << 26}});
+  const ProcessResult listing =
+      run_process({.argv = {"nm", "--portability", "--extern-only", object},
+                   .limits = {.output_bytes = 1 << 26}});
   if (listing.status != 0) throw InputError("nm cannot read what nvcc built:\n" + listing.output);
   return captures(listing.output, line);
 }
@@ -81,7 +82,8 @@ bool NvidiaTarget::is_available() { return find_program("nvcc").has_value(); }
 NvidiaTarget::NvidiaTarget(fs::path root, Limits limits, bool compile_only)
     : root_(std::move(root)), limits_(limits) {
   if (!is_available()) {
-    throw InputError("there is no nvcc on PATH. Install the CUDA toolkit, and add its bin/ to PATH");
+    throw InputError(
+        "there is no nvcc on PATH. Install the CUDA toolkit, and add its bin/ to PATH");
   }
   const std::string banner = run_process({.argv = {"nvcc", "--version"}}).output;
   if (!RE2::PartialMatch(banner, "Cuda compilation tools, *(.*)", &versions_.compiler)) {
@@ -133,7 +135,8 @@ bool NvidiaTarget::build_and_run(const Case& entry, const fs::path& folder, Reco
         observe_command(stage, command, {.folder = folder, .limits = limits_}));
     return record.commands.back().status == 0 && record.commands.back().limit.empty();
   };
-  const std::string nvcc = "nvcc -std=c++17 -arch=" + std::string(gpu_.empty() ? "sm_90" : "native");
+  const std::string nvcc =
+      "nvcc -std=c++17 -arch=" + std::string(gpu_.empty() ? "sm_90" : "native");
   const std::string extra = extra_arguments(entry);
   if (!succeeds(Stage::build, nvcc + " -c broken.cu" + extra)) return false;
   if (gpu_.empty() || !has_check(entry) || contains(extra + " ", " -c ")) return true;

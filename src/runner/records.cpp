@@ -106,7 +106,8 @@ fs::path local_nvidia_record(const fs::path& root, const Case& entry) {
 
 Json nvidia_json(const Record& record) {
   Json stored = record;
-  for (const char* key : {"release", "driver", "sources_hash", "outcome", "problems", "microseconds"}) {
+  for (const char* key :
+       {"release", "driver", "sources_hash", "outcome", "problems", "microseconds"}) {
     stored.erase(key);
   }
   stored["output"] = text_of(record.commands);

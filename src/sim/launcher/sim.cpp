@@ -112,11 +112,12 @@ int run_sim(const SimOptions& options) {
   sim::stage(box, sysroot);
   const FileLock alive(sysroot.string() + sim::supervisor_lock);
 
-  const ProcessResult result = run_process({.argv = options.command,
-                                            .environment = environment_for(options, sysroot, events),
-                                            .limits = limits_for(options),
-                                            .capture = false,
-                                            .relay_signals = true});
+  const ProcessResult result =
+      run_process({.argv = options.command,
+                   .environment = environment_for(options, sysroot, events),
+                   .limits = limits_for(options),
+                   .capture = false,
+                   .relay_signals = true});
   if (result.ending == Ending::time_limit) {
     sim::append_event(events, sim::event::time_limit);
     std::cerr << sim::message_prefix << "time limit: ended the program after " << options.time_limit

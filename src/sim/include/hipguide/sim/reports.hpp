@@ -5,7 +5,7 @@
 #include <string_view>
 
 /// What the simulator tells the program that started it: one JSON object a line, appended to the
-/// file that `events_variable` names. Standard error is for people, and any program can write there.
+/// file that `events_variable` names. Standard error is for people, and any program writes there.
 namespace hipguide::sim {
 
 inline constexpr const char* events_variable = "HIPGUIDE_SIM_EVENTS";
