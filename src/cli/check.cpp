@@ -4,6 +4,7 @@
 
 #include "catalog/catalog.hpp"
 #include "cli/commands.hpp"
+#include "cli/originals.hpp"
 #include "cli/output.hpp"
 #include "runner/checker.hpp"
 #include "runner/software.hpp"
@@ -20,6 +21,7 @@ struct CheckOptions {
   Strings names;
   std::string shard;
   bool changed = false;
+  bool compile_only = false;
   bool verbose = false;
   bool disruptive = false;
 };
@@ -87,7 +89,9 @@ void print_records(const CheckPlan& plan, const CheckSummary& summary) {
 
 int check(CheckOptions options) {
   require_checkout("check");
-  if (options.changed && !keep_changed(options.names)) {
+  const bool is_nvidia = options.runner.target == "nvidia";
+  if (options.compile_only && !is_nvidia) throw InputError("--compile-only needs --target nvidia");
+  if (options.changed && !keep_changed(options.names, options.compile_only)) {
     if (options.runner.json) std::cout << results_json({}, {});
     return exit_success;
   }
@@ -97,6 +101,18 @@ int check(CheckOptions options) {
   cases = shard_of(std::move(cases), options.shard);
   CheckPlan& plan = options.plan;
   plan.limits = options.runner.limits();
+  if (is_nvidia) {
+    if (!options.runner.launcher.empty() || options.disruptive || plan.repeat != 1 || plan.record ||
+        plan.update || plan.verify) {
+      throw InputError(
+          "--target nvidia takes no --launcher, --disruptive, --repeat, --record, --update or "
+          "--verify");
+    }
+    return check_originals(catalog.root(), std::move(cases), plan,
+                           {.compile_only = options.compile_only,
+                            .json = options.runner.json,
+                            .verbose = options.verbose});
+  }
   plan.target = choose_target(options.runner.target, options.runner.launcher);
   plan.target.may_be_disrupted = options.disruptive;
 
@@ -136,7 +152,8 @@ void add_check(CLI::App& app, int& status) {
   verb->add_option("--shard", options->shard, "Only the Kth of N equal shares")->type_name("K/N");
   CLI::Option* disruptive = verb->add_flag("--disruptive", options->disruptive,
                                            "On hardware, also fault and hang the GPU");
-  verb->add_option("--repeat", options->plan.repeat, "Run each step's programs N times, to find luck")
+  verb->add_option("--repeat", options->plan.repeat,
+                   "Run each step's programs N times, to find luck")
       ->type_name("N")
       ->check(CLI::Range(1, 10000).description(""))
       ->excludes(disruptive);
@@ -148,7 +165,9 @@ void add_check(CLI::App& app, int& status) {
   verb->add_flag("--verify", options->plan.verify,
                  "Run afresh, and fail if a record is missing, stale or differs")
       ->excludes(record, update);
-  add_runner_options(*verb, options->runner);
+  verb->add_flag("--compile-only", options->compile_only,
+                 "With --target nvidia: run nothing, and skip if there is no nvcc");
+  add_runner_options(*verb, options->runner, {"sim", "mi300x", "auto", "nvidia"});
   verb->add_flag("--changed", options->changed, changed_help);
   verb->callback([options, &status] { status = check(*options); });
 }

@@ -6,9 +6,9 @@
 
 namespace hipguide {
 
-bool keep_changed(Strings& names) {
+bool keep_changed(Strings& names, bool quiet) {
   names = changed_cases(Catalog::locate(), names);
-  if (names.empty()) std::cerr << "No case differs from the main branch.\n";
+  if (names.empty() && !quiet) std::cerr << "No case differs from the main branch.\n";
   return !names.empty();
 }
 

@@ -23,8 +23,10 @@ struct RunnerOptions {
 
 inline constexpr const char* changed_help = "Only the cases that differ from the main branch";
 
-// Narrows `names` to the cases that changed. False, with a word to the user, if there are none.
-bool keep_changed(Strings& names);
-void add_runner_options(CLI::App& verb, RunnerOptions& options);
+// Narrows `names` to the cases that changed. If there are none, says so unless `quiet`, and is
+// false.
+bool keep_changed(Strings& names, bool quiet = false);
+void add_runner_options(CLI::App& verb, RunnerOptions& options,
+                        const Strings& targets = {"sim", "mi300x", "auto"});
 
 }  // namespace hipguide

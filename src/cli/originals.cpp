@@ -22,35 +22,32 @@ std::string report_of(const Record& record, bool verbose) {
 
 }  // namespace
 
-int check_originals(const fs::path& root, std::vector<Case> cases, const CheckOptions& options) {
-  if (!options.runner.launcher.empty() || options.repeat != 1 || options.disruptive ||
-      options.record) {
-    throw InputError("--target nvidia takes no --launcher, --repeat, --disruptive or --record");
-  }
+int check_originals(const fs::path& root, std::vector<Case> cases, const CheckPlan& plan,
+                    const OriginalsOptions& options) {
   std::erase_if(cases, std::not_fn(has_cuda_original));
   const size_t total = cases.size();
   if (options.compile_only && !NvidiaTarget::is_available()) {
-    if (options.runner.json) std::cout << nvidia_results_json({});
+    if (options.json) std::cout << nvidia_results_json({});
     std::cerr << "nvcc: 0 passed, 0 failed, " << total << " skipped (there is no nvcc on PATH)\n";
     return exit_success;
   }
-  const NvidiaTarget target(root, options.runner.limits(), options.compile_only);
+  const NvidiaTarget target(root, plan.limits, options.compile_only);
   if (!options.compile_only) {
     std::cerr << "The toolchain is " << target.description() << '\n';
-  } else if (!options.runner.json && !options.fresh) {
+  } else if (!options.json && !plan.fresh) {
     std::erase_if(cases, [&](const Case& entry) { return target.has_compiled(entry); });
   }
 
   std::vector<Record> records(cases.size());
   std::mutex printing;
-  in_parallel(cases.size(), options.jobs, [&](size_t index) {
+  in_parallel(cases.size(), plan.jobs, [&](size_t index) {
     records[index] = target.run(cases[index]);
     const std::scoped_lock lock(printing);
     std::cerr << report_of(records[index], options.verbose);
   });
 
   const size_t failed = std::ranges::count(records, false, &Record::ok);
-  if (options.runner.json) std::cout << nvidia_results_json(records);
+  if (options.json) std::cout << nvidia_results_json(records);
   if (total != 0) {
     std::cerr << "nvcc: " << total - failed << " passed, " << failed << " failed; "
               << std::ranges::count_if(records, &Record::passed_on_nvidia)

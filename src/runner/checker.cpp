@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <mutex>
-#include <thread>
 
+#include "runner/parallel.hpp"
 #include "runner/recorder.hpp"
 #include "runner/runner.hpp"
 #include "runner/upkeep.hpp"
@@ -15,22 +14,6 @@
 
 namespace hipguide {
 namespace {
-
-template <typename Work>
-void in_parallel(size_t count, unsigned jobs, Work work) {
-  std::atomic<size_t> next = 0;
-  const auto take_turns = [&] {
-    try {
-      for (size_t index = next++; index < count; index = next++) work(index);
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  };
-  std::vector<std::future<void>> workers(std::min<size_t>(jobs, count));
-  for (auto& worker : workers) worker = std::async(std::launch::async, take_turns);
-  for (auto& worker : workers) worker.get();
-}
 
 class Checker {
  public:
@@ -53,9 +36,7 @@ class Checker {
 
   CheckSummary run() {
     summary_.reviews.resize(cases_.size());
-    const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
-    in_parallel(cases_.size(), plan_.jobs == 0 ? cores : plan_.jobs,
-                [this](size_t index) { run_harmless_steps(index); });
+    in_parallel(cases_.size(), plan_.jobs, [this](size_t index) { run_harmless_steps(index); });
     for (size_t index = 0; index < cases_.size(); ++index) run_disruptive_steps(index);
     summary_.hardware_records = hardware_records_;
     std::ranges::sort(summary_.to_update);

@@ -1,1 +1,1 @@
-add_pytest(nvidia .)
+add_pytest(nvidia . NEEDS c++ nm)
