@@ -31,6 +31,8 @@ output = ["1 == 2"]
 [[step]]
 name = "fixed"
 """
+# MANIFEST is in format 1, where a test can add signatures and scan rules to the one file.
+CURRENT_MANIFEST = MANIFEST.replace("format = 1", "format = 2")
 
 
 def call(*command, status=0, **options):
@@ -57,6 +59,10 @@ class Project:
         self.write(f"{case}/case.toml", manifest)
         self.write(f"{case}/broken.sh", broken)
         self.write(f"{case}/fixed.sh", fixed)
+
+    def add_matched_case(self, match, case="sums/one", **scripts):
+        self.add_case(case, CURRENT_MANIFEST, **scripts)
+        self.write(f"{case}/match.toml", match)
 
     def run(self, *arguments, status=0, program=HIPGUIDE):
         return call(program, *arguments, env=self.environment, status=status)

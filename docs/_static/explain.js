@@ -121,9 +121,10 @@ const hipguideExplain = (() => {
       const rank = rules.ranks[rule.rank];
       if (rank === "cause") settledLines.add(position(rule));
       else if (settledLines.has(position(rule))) continue;
-      if (matches.has(rule.answer)) continue;
+      const answer = rules.answers[rule.answer];
+      if (matches.has(answer.id)) continue;
       const { line, line_number, count } = sightings[rule.probe];
-      matches.set(rule.answer, { ...rules.answers[rule.answer], rank, line, line_number, count });
+      matches.set(answer.id, { ...answer, rank, line, line_number, count });
     }
     return [...matches.values()];
   }

@@ -45,6 +45,8 @@ inline std::string name_of(Outcome outcome) {
 struct Command {
   Stage stage;
   std::string text;
+
+  bool operator==(const Command&) const = default;
 };
 
 struct Expectation {
@@ -55,6 +57,8 @@ struct Expectation {
   std::string rocm;
   std::string target;
   int line = 0;
+
+  bool operator==(const Expectation&) const = default;
 };
 
 struct Step {
@@ -74,18 +78,24 @@ struct Step {
   std::string ported_source() const {
     return source.ends_with(".cu") ? source.substr(0, source.size() - 3) + ".hip" : source;
   }
+
+  bool operator==(const Step&) const = default;
 };
 
 struct Reference {
   std::string url;
   std::string title;
   Strings quotes;
+
+  bool operator==(const Reference&) const = default;
 };
 
 struct Needs {
   Strings headers;
   Strings programs;
   Strings python;
+
+  bool operator==(const Needs&) const = default;
 };
 
 struct SourceFile {
@@ -100,8 +110,9 @@ struct Case {
   std::string title;
   std::string cause;
   std::string fix;
-  std::vector<Signature> signatures;
-  std::string tell_apart;  // The command that separates the causes of a shared message.
+  int64_t format = 0;
+  std::string match_file;             // Where its own signatures and its scan rules are written.
+  std::vector<Signature> signatures;  // Its own, then one for each message that it causes.
   std::vector<ScanRule> scan_rules;
   std::vector<Reference> references;
   Needs needs;
@@ -126,11 +137,5 @@ inline constexpr std::string_view placeholder = "REPLACE ME";
 
 // Lower-case words joined by hyphens: a chapter, a slug or a step's name.
 bool is_slug(const std::string& text);
-
-// Fills `entry`, whose id and own files are set, from the text of its case.toml.
-void parse_manifest(const std::string& text, Case& entry);
-
-// The same, but for the steps, so that it needs none of the case's files.
-void parse_summary(const std::string& text, Case& entry);
 
 }  // namespace hipguide

@@ -116,7 +116,7 @@ bool Catalog::is_installed() const { return root_ == install_folder(); }
 Strings Catalog::ids(const Strings& names) const {
   Strings known;
   for (const std::string& chapter : subfolders(root_ / "snippets")) {
-    if (std::ranges::count(shared_folders, chapter) != 0) continue;
+    if (!is_chapter(chapter)) continue;
     for (const std::string& slug : subfolders(root_ / "snippets" / chapter)) {
       known.push_back(join({chapter, slug}, "/"));
     }
@@ -139,45 +139,87 @@ Strings Catalog::ids(const Strings& names) const {
 Case Catalog::load(const std::string& name) const {
   const Strings known = ids();
   if (std::ranges::count(known, id_from(name)) == 0) refuse_unknown(name, known);
-  return read_case(id_from(name), read_shared_files(root_));
+  return read_case(id_from(name), read_shared_files(root_), read_messages(root_));
 }
 
 std::vector<Case> Catalog::select(const Strings& names) const {
   const std::vector<SourceFile> shared = read_shared_files(root_);
+  const std::vector<Message> messages = read_messages(root_);
   std::vector<Case> cases;
-  for (const std::string& id : ids(names)) cases.push_back(read_case(id, shared));
+  for (const std::string& id : ids(names)) cases.push_back(read_case(id, shared, messages));
+  check_sharing(cases, messages);
   return cases;
 }
 
 std::vector<Case> Catalog::manifests(const Strings& names) const {
+  const std::vector<Message> messages = read_messages(root_);
   std::vector<Case> cases;
   for (const std::string& id : ids(names)) {
-    Case& entry = cases.emplace_back();
-    entry.id = id;
+    Case& entry = cases.emplace_back(Case{.id = id});
     parse_summary(read_manifest(entry), entry);
+    add_causes(messages, entry);
   }
   return cases;
 }
 
-std::string Catalog::read_manifest(const Case& entry) const {
+std::vector<Case> Catalog::with_scan_rules() const {
+  std::vector<Case> cases;
+  for (const std::string& id : ids()) {
+    Case entry{.id = id};
+    const CaseText text = read_manifest(entry);
+    if (!contains(text.match, "scan") && !contains(text.manifest, "scan")) continue;
+    parse_summary(text, entry);
+    if (!entry.scan_rules.empty()) cases.push_back(std::move(entry));
+  }
+  return cases;
+}
+
+std::vector<Case> Catalog::readable_manifests() const {
+  std::vector<Case> cases;
+  for (const std::string& id : ids()) {
+    try {
+      Case entry{.id = id};
+      parse_summary(read_manifest(entry), entry);
+      cases.push_back(std::move(entry));
+    } catch (const InputError&) {
+      continue;  // It is reported to whoever asks for that case.
+    }
+  }
+  return cases;
+}
+
+CaseText Catalog::read_manifest(const Case& entry) const {
   const size_t slash = entry.id.find('/');
   if (!is_slug(entry.id.substr(0, slash)) || !is_slug(entry.id.substr(slash + 1))) {
     throw InputError(entry.folder() + ": name it with lower-case letters, digits and hyphens");
   }
-  const fs::path path = root_ / entry.manifest();
-  if (!fs::exists(path)) {
-    throw InputError(entry.manifest() + ":1: missing; every folder in a chapter is a case");
-  }
-  return read_text(path);
+  return read_case_text(root_, entry.folder());
 }
 
-Case Catalog::read_case(const std::string& id, const std::vector<SourceFile>& shared) const {
+Case Catalog::read_case(const std::string& id, const std::vector<SourceFile>& shared,
+                        const std::vector<Message>& messages) const {
   Case entry{.id = id};
-  const std::string manifest = read_manifest(entry);
-  entry.files = read_files(root_, entry.folder(), {"index.md", "case.toml", "evidence"});
-  parse_manifest(manifest, entry);
+  const CaseText text = read_manifest(entry);
+  entry.files = read_own_files(root_, entry.folder());
+  parse_manifest(text, entry);
+  add_causes(messages, entry);
   add_shared_files(entry, shared);
   return entry;
+}
+
+void Catalog::check_sharing(const std::vector<Case>& cases,
+                            const std::vector<Message>& messages) const {
+  const Strings known = ids();
+  for (const Message& message : messages) check_message(message, known, cases);
+  refuse_pasted_patterns(cases, readable_manifests(), messages);
+}
+
+std::vector<SourceFile> read_own_files(const fs::path& root, const std::string& folder) {
+  return read_files(root, folder, {"index.md", "case.toml", "match.toml", "evidence"});
+}
+
+bool is_chapter(const std::string& name) {
+  return name != "messages" && std::ranges::count(shared_folders, name) == 0;
 }
 
 bool mentions(const Case& entry, const std::string& shared_name) {

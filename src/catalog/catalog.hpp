@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "catalog/case.hpp"
+#include "catalog/manifest.hpp"
+#include "catalog/messages.hpp"
 #include "support/files.hpp"
 
 namespace hipguide {
@@ -28,12 +29,20 @@ class Catalog {
   // Cases without their steps and files, which is many times quicker than select().
   std::vector<Case> manifests(const Strings& names = {}) const;
 
+  // Those that have scan rules, with no more than manifests() gives.
+  std::vector<Case> with_scan_rules() const;
+
+  // Each case as manifests() gives it but for the messages, less those that have a mistake.
+  std::vector<Case> readable_manifests() const;
+
   // Takes an id or the path of a case's folder. An unknown one is refused with the nearest ids.
   Case load(const std::string& name) const;
 
  private:
-  std::string read_manifest(const Case& entry) const;
-  Case read_case(const std::string& id, const std::vector<SourceFile>& shared) const;
+  CaseText read_manifest(const Case& entry) const;
+  Case read_case(const std::string& id, const std::vector<SourceFile>& shared,
+                 const std::vector<Message>& messages) const;
+  void check_sharing(const std::vector<Case>& cases, const std::vector<Message>& messages) const;
 
   fs::path root_;
 };
@@ -41,7 +50,13 @@ class Catalog {
 // Whether the case's files or commands name this shared file.
 bool mentions(const Case& entry, const std::string& shared_name);
 
-// The folders of snippets/ that are not chapters.
+// The files of a case's folder that its steps get.
+std::vector<SourceFile> read_own_files(const fs::path& root, const std::string& folder);
+
+// The folders of snippets/ whose files any step may use.
 inline const Strings shared_folders{"include", "support"};
+
+// Whether a folder of snippets/ with this name holds cases.
+bool is_chapter(const std::string& name);
 
 }  // namespace hipguide

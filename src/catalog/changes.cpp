@@ -60,6 +60,14 @@ Strings changed_cases(const Catalog& catalog, const Strings& names) {
       if (mentions(entry, name)) users.insert(entry.id);
     }
   }
+  const auto is_message = [](const std::string& path) { return path.starts_with(messages_folder); };
+  if (std::ranges::any_of(paths, is_message)) {
+    for (const Case& entry : catalog.manifests(names)) {
+      for (const Signature& signature : entry.signatures) {
+        if (std::ranges::count(paths, signature.file) != 0) users.insert(entry.id);
+      }
+    }
+  }
   Strings ids;
   for (const std::string& id : catalog.ids(names)) {
     const std::string prefix = Case{.id = id}.folder() + "/";

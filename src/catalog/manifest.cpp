@@ -1,28 +1,27 @@
+#include "catalog/manifest.hpp"
+
 #include <re2/re2.h>
 
-#include "catalog/case.hpp"
+#include <algorithm>
+
 #include "catalog/steps.hpp"
-#include "support/files.hpp"
-#include "support/toml_table.hpp"
+#include "support/error.hpp"
 
 namespace hipguide {
 namespace {
 
-constexpr int manifest_format = 1;
-
-void check_format(const TomlTable& manifest) {
+int64_t format_of(const TomlTable& manifest) {
+  const std::string current = std::to_string(current_format);
   const std::optional<int64_t> format = manifest.integer("format");
-  if (!format) manifest.fail("format", "missing key 'format'; start the file with: format = 1");
-  if (*format == manifest_format) return;
-  manifest.fail("format", "format " + std::to_string(*format) +
-                              " is unknown to this hipguide, which reads format " +
-                              std::to_string(manifest_format));
-}
-
-std::string one_line(const TomlTable& table, const std::string& key) {
-  std::string value = trim(table.required_string(key));
-  if (contains(value, "\n")) table.fail(key, "'" + key + "' must be one line");
-  return value;
+  if (!format) {
+    manifest.fail("format", "missing key 'format'; start the file with: format = " + current);
+  }
+  if (*format < 1 || *format > current_format) {
+    manifest.fail("format", "format " + std::to_string(*format) +
+                                " is unknown to this hipguide, which reads up to format " +
+                                current);
+  }
+  return *format;
 }
 
 Reference parse_reference(const TomlTable& table) {
@@ -44,20 +43,30 @@ Needs parse_needs(const TomlTable& table) {
 
 void read_summary(const TomlTable& manifest, Case& entry) {
   // A later format's new keys should be blamed on the format, and a misspelt 'format' on itself.
-  if (manifest.has("format")) check_format(manifest);
-  manifest.allow_only({"format", "title", "cause", "fix", "signatures", "signature", "tell_apart",
-                       "needs", "source", "step", "every_step", "scan"});
-  check_format(manifest);
+  if (manifest.has("format")) entry.format = format_of(manifest);
+  Strings known{"format", "title", "cause", "fix", "needs", "source", "step", "every_step"};
+  for (const std::string& key : match_keys) {
+    if (entry.format < 2) {
+      known.push_back(key);
+    } else if (manifest.has(key)) {
+      manifest.fail(key, "'" + key + "' belongs in match.toml, beside this file");
+    }
+  }
+  manifest.allow_only(known);
+  entry.format = format_of(manifest);
   entry.title = one_line(manifest, "title");
   entry.cause = one_line(manifest, "cause");
   entry.fix = one_line(manifest, "fix");
-  entry.signatures = parse_signatures(manifest);
-  if (manifest.has("tell_apart")) entry.tell_apart = one_line(manifest, "tell_apart");
-  entry.scan_rules = parse_scan_rules(manifest);
   if (const auto needs = manifest.table("needs")) entry.needs = parse_needs(*needs);
   for (const TomlTable& table : manifest.tables("source")) {
     entry.references.push_back(parse_reference(table));
   }
+}
+
+void read_match(const TomlTable& match, const std::string& file, Case& entry) {
+  entry.match_file = file;
+  entry.signatures = parse_signatures(match, file, entry.format);
+  entry.scan_rules = parse_scan_rules(match);
 }
 
 }  // namespace
@@ -74,14 +83,32 @@ bool is_slug(const std::string& text) {
   return text.size() <= longest && RE2::FullMatch(text, slug);
 }
 
-void parse_summary(const std::string& text, Case& entry) {
-  read_summary(TomlTable::parse(text, entry.manifest()), entry);
+CaseText read_case_text(const fs::path& root, const std::string& folder) {
+  if (!fs::exists(root / folder / "case.toml")) {
+    throw InputError(folder + "/case.toml:1: missing; every folder in a chapter is a case");
+  }
+  const fs::path match = root / folder / "match.toml";
+  return {.folder = folder,
+          .manifest = read_text(root / folder / "case.toml"),
+          .match = fs::exists(match) ? read_text(match) : ""};
 }
 
-void parse_manifest(const std::string& text, Case& entry) {
-  const TomlTable manifest = TomlTable::parse(text, entry.manifest());
+TomlTable parse_summary(const CaseText& text, Case& entry) {
+  const TomlTable manifest = TomlTable::parse(text.manifest, text.folder + "/case.toml");
   read_summary(manifest, entry);
-  check_patterns(manifest, entry.signatures);
+  if (std::ranges::any_of(match_keys, [&](const std::string& key) { return manifest.has(key); })) {
+    read_match(manifest, text.folder + "/case.toml", entry);
+  } else {
+    const TomlTable match = TomlTable::parse(text.match, text.folder + "/match.toml");
+    match.allow_only(match_keys);
+    read_match(match, text.folder + "/match.toml", entry);
+  }
+  return manifest;
+}
+
+void parse_manifest(const CaseText& text, Case& entry) {
+  const TomlTable manifest = parse_summary(text, entry);
+  check_patterns(entry.signatures);
   entry.steps = parse_steps(manifest, entry);
 
   bool runs_here = !entry.steps.empty();

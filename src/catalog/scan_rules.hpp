@@ -26,6 +26,8 @@ struct ScanContext {
   Scope scope;
   bool wanted;
   Strings patterns;
+
+  bool operator==(const ScanContext&) const = default;
 };
 
 // One way in which a hazard is written.
@@ -35,6 +37,8 @@ struct ScanForm {
   std::vector<ScanContext> contexts;
   Strings examples;
   int line = 0;
+
+  bool operator==(const ScanForm&) const = default;
 };
 
 struct ScanRule {
@@ -44,6 +48,8 @@ struct ScanRule {
   Strings near_misses;
   std::optional<BinaryFact> binary;  // In place of languages and forms.
   int line = 0;
+
+  bool operator==(const ScanRule&) const = default;
 };
 
 std::vector<ScanRule> parse_scan_rules(const TomlTable& manifest);

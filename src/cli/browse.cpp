@@ -58,7 +58,7 @@ int list_cases(ListOptions options) {
 int report_cases(const Strings& rocms) {
   const Catalog catalog = Catalog::locate();
   const std::vector<Case> cases = catalog.select({});
-  std::cout << report_json(cases, review_all(catalog, cases, rocms));
+  std::cout << report_json(cases, review_all(catalog, cases, rocms), read_messages(catalog.root()));
   return exit_success;
 }
 

@@ -37,6 +37,7 @@ int dispatch(int argc, char** argv) {
   add_manuals(app, HIPGUIDE_VERSION);
   add_check(app, status);
   add_new(app, status);
+  add_migrate(app, status);
   add_report(app, status);
 
   if (argc > 1) refuse_unknown_verb(app, argv[1]);

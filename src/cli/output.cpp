@@ -86,6 +86,24 @@ Json records_of(const Review& review) {
   return records;
 }
 
+Json messages_of(const std::vector<Message>& messages) {
+  Json entries = Json::array();
+  for (const Message& message : messages) {
+    Json causes = Json::array();
+    Strings listed;
+    for (const auto& [id, signature] : message.causes) {
+      if (std::ranges::count(listed, id) != 0) continue;
+      listed.push_back(id);
+      causes.push_back({{"id", id}, {"tell_apart", signature.tell_apart}});
+    }
+    entries.push_back({{"id", fs::path(message.shared.file).stem().string()},
+                       {"file", message.shared.file},
+                       {"message", message.example},
+                       {"causes", causes}});
+  }
+  return entries;
+}
+
 Json toolchains_of(const std::vector<Review>& reviews) {
   std::vector<Versions> toolchains;
   for (const Review& review : reviews) {
@@ -129,7 +147,8 @@ std::string results_json(const std::vector<Case>& cases, const std::vector<Revie
   return dump({{"results", results}, {"problems", problems}});
 }
 
-std::string report_json(const std::vector<Case>& cases, const std::vector<Review>& reviews) {
+std::string report_json(const std::vector<Case>& cases, const std::vector<Review>& reviews,
+                        const std::vector<Message>& messages) {
   Json entries = Json::array();
   for (size_t index = 0; index < cases.size(); ++index) {
     const Case& entry = cases[index];
@@ -143,7 +162,10 @@ std::string report_json(const std::vector<Case>& cases, const std::vector<Review
                                {"records", records_of(review)},
                                {"problems", review.problems}});
   }
-  return dump({{"format", 1}, {"toolchains", toolchains_of(reviews)}, {"cases", entries}});
+  return dump({{"format", 1},
+               {"toolchains", toolchains_of(reviews)},
+               {"cases", entries},
+               {"messages", messages_of(messages)}});
 }
 
 }  // namespace hipguide

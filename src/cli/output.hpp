@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "catalog/messages.hpp"
 #include "runner/review.hpp"
 
 namespace hipguide {
@@ -12,6 +13,7 @@ namespace hipguide {
 std::string list_json(const std::vector<Case>& cases, const std::vector<Review>& reviews,
                       const Strings& depending_on_version);
 std::string results_json(const std::vector<Case>& cases, const std::vector<Review>& reviews);
-std::string report_json(const std::vector<Case>& cases, const std::vector<Review>& reviews);
+std::string report_json(const std::vector<Case>& cases, const std::vector<Review>& reviews,
+                        const std::vector<Message>& messages);
 
 }  // namespace hipguide

@@ -27,7 +27,7 @@ std::vector<Explanation> rank_matches(const Rules& rules, const std::vector<Sigh
   if (!found.empty() && found[0].rule->rank >= Rank::warning && seen(rules.ordinary_bug)) return {};
 
   std::vector<Explanation> matches;
-  std::set<size_t> answers;
+  std::set<std::string> listed;
   std::set<uint64_t> settled_lines;
   for (const Explanation& match : found) {
     if (match.rule->rank == Rank::cause) {
@@ -35,7 +35,7 @@ std::vector<Explanation> rank_matches(const Rules& rules, const std::vector<Sigh
     } else if (settled_lines.contains(match.sighting->position)) {
       continue;
     }
-    if (answers.insert(match.rule->answer).second) matches.push_back(match);
+    if (listed.insert(rules.answers[match.rule->answer].id).second) matches.push_back(match);
   }
   return matches;
 }

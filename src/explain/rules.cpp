@@ -34,8 +34,18 @@ size_t add_probe(Rules& rules, const std::string& pattern) {
   return rules.probes.size() - 1;
 }
 
-void add_rule(Rules& rules, const Signature& signature) {
-  Rule rule{.answer = rules.answers.size() - 1,
+// A case has one answer for each command that tells it from other causes.
+size_t add_answer(Rules& rules, const Case& entry, const std::string& tell_apart) {
+  if (rules.answers.empty() || rules.answers.back().id != entry.id ||
+      rules.answers.back().tell_apart != tell_apart) {
+    rules.answers.push_back(
+        {entry.id, entry.title, entry.cause, entry.fix, entry.url(), tell_apart});
+  }
+  return rules.answers.size() - 1;
+}
+
+void add_rule(Rules& rules, const Case& entry, const Signature& signature) {
+  Rule rule{.answer = add_answer(rules, entry, signature.tell_apart),
             .probe = add_probe(rules, signature.pattern),
             .rank = signature.rank,
             .needs_rocm = signature.needs_rocm,
@@ -73,10 +83,7 @@ Rules rules_of(const std::vector<Case>& cases) {
   rules.nvidia = add_probe(rules, nvidia_sign);
   rules.ordinary_bug = add_probe(rules, ordinary_bug);
   for (const Case& entry : cases) {
-    if (entry.signatures.empty()) continue;
-    rules.answers.push_back(
-        {entry.id, entry.title, entry.cause, entry.fix, entry.url(), entry.tell_apart});
-    for (const Signature& signature : entry.signatures) add_rule(rules, signature);
+    for (const Signature& signature : entry.signatures) add_rule(rules, entry, signature);
   }
   return rules;
 }

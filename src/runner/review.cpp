@@ -68,7 +68,7 @@ void review_signatures(const Case& entry, Review& review) {
   for (const Signature& signature : entry.signatures) {
     const auto refuse = [&](const char* cause) {
       review.problems.push_back(
-          {entry.manifest(), signature.line, "the signature '" + signature.pattern + "' " + cause});
+          {signature.file, signature.line, "the signature '" + signature.pattern + "' " + cause});
     };
     if (const auto match = first_match(signature, errors)) {
       review.signatures.push_back(*match);
@@ -97,7 +97,8 @@ void review_disruption(const Case& entry, Review& review) {
 
 void review_placeholders(const fs::path& root, const Case& entry, Review& review) {
   std::vector<SourceFile> files = entry.files;
-  for (const std::string& path : {entry.manifest(), entry.folder() + "/index.md"}) {
+  for (const std::string& path :
+       {entry.manifest(), entry.folder() + "/match.toml", entry.folder() + "/index.md"}) {
     if (fs::exists(root / path)) files.push_back({.path = path, .text = read_text(root / path)});
   }
   for (const SourceFile& file : files) {
@@ -163,7 +164,7 @@ Review review_case(const fs::path& root, const Case& entry, std::vector<Result> 
   }
   review_signatures(entry, review);
   for (const RuleProblem& problem : check_scan_rules(entry)) {
-    review.problems.push_back({entry.manifest(), problem.line, problem.message});
+    review.problems.push_back({entry.match_file, problem.line, problem.message});
   }
   review_disruption(entry, review);
   review_placeholders(root, entry, review);

@@ -6,6 +6,7 @@
 
 #include "catalog/catalog.hpp"
 #include "scaffold/error_line.hpp"
+#include "scaffold/toml_text.hpp"
 #include "support/error.hpp"
 
 namespace hipguide {
@@ -113,25 +114,30 @@ check("REPLACE ME: what should hold", Path("result").read_text().strip(), "==", 
 finish()
 )";
 
-// `text` has no control characters.
-std::string toml_string(const std::string& text) {
-  const bool has_escapes = text.find_first_of("\\\"") != std::string::npos;
-  if (has_escapes && !contains(text, "'")) return "'" + text + "'";
-  return '"' + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + '"';
-}
-
-std::string manifest_of(const std::string& kind, const std::optional<ErrorLine>& error) {
-  const ErrorLine draft = error.value_or(ErrorLine{
+ErrorLine draft_of(const std::optional<ErrorLine>& error) {
+  return error.value_or(ErrorLine{
       .quote = "REPLACE ME: the error line, as the report has it",
       .title = "REPLACE ME: the symptom, with the error message if there is one",
       .signature = "REPLACE ME: a pattern for the error line, or none for a silent failure"});
-  std::string text = "format = 1\ntitle = " + toml_string(draft.title) + R"(
+}
+
+std::string match_of(const std::string& kind, const std::optional<ErrorLine>& error) {
+  std::string text =
+      R"(# A line that CUDA prints too, or that has other causes, needs more than this list:
+# docs/contributing/case-format.md#signatures.
+signatures = [)" +
+      toml_string(draft_of(error).signature) + "]\n";
+  if (kind == "report") return text;
+  return text + replace_all(std::string(scan_rule), "LANGUAGE", kind == "kernel" ? "c++" : kind);
+}
+
+std::string manifest_of(const std::string& kind, const std::optional<ErrorLine>& error) {
+  const ErrorLine draft = draft_of(error);
+  std::string text = "format = 2\ntitle = " + toml_string(draft.title) + R"(
 cause = "REPLACE ME: one line."
 fix = "REPLACE ME: one line."
-# A line that CUDA prints too, or that has other causes, needs a [[signature]] instead:
-# docs/contributing/case-format.md#signatures.
-signatures = [)" + toml_string(draft.signature) +
-                     "]\n\n";
+
+)";
   const bool needs_source = error || kind == "report";
   const Strings source{"[[source]]", R"(url = "https://example.org/" # REPLACE ME)",
                        R"(title = "REPLACE ME: the title of a public report")",
@@ -143,7 +149,6 @@ signatures = [)" + toml_string(draft.signature) +
             : "# " + replace_all(replace_all(line, "REPLACE ME: ", ""), " # REPLACE ME", "") + "\n";
   }
   if (kind == "report") return text;
-  text += replace_all(std::string(scan_rule), "LANGUAGE", kind == "kernel" ? "c++" : kind);
   if (kind != "kernel") text += kind == "python" ? python_steps : shell_steps;
   return text.append(steps);
 }
@@ -175,7 +180,7 @@ std::string chapter_of(const std::string& id) {
     throw InputError("'" + plain_text(id) +
                      "' is not CHAPTER/SLUG, in lower-case letters, digits and hyphens");
   }
-  if (std::ranges::count(shared_folders, chapter) != 0) {
+  if (!is_chapter(chapter)) {
     throw InputError("snippets/" + chapter + " holds shared files, and is not a chapter");
   }
   return chapter;
@@ -204,6 +209,7 @@ StartedCase start_case(const NewOptions& options) {
       options.log.empty() ? std::nullopt : std::optional(find_error_line(options.log));
   std::map<std::string, std::string> files = sources_of(options.kind);
   files["case.toml"] = manifest_of(options.kind, error);
+  files["match.toml"] = match_of(options.kind, error);
   files["index.md"] = page;
 
   const fs::path folder = Case{.id = options.id}.folder();

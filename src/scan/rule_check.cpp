@@ -10,7 +10,9 @@ namespace {
 class Trial {
  public:
   Trial(const Case& entry, const ScanRule& rule)
-      : rule_(rule), rules_({Case{.id = entry.id, .scan_rules = {rule}}}), matcher_(rules_) {}
+      : rule_(rule),
+        rules_({Case{.id = entry.id, .match_file = entry.match_file, .scan_rules = {rule}}}),
+        matcher_(rules_) {}
 
   bool fires(const std::string& text, Language language) {
     return !matcher_.scan(text, language).matches.empty();

@@ -9,7 +9,7 @@
 namespace hipguide {
 
 struct RuleProblem {
-  int line = 0;  // In case.toml.
+  int line = 0;  // In the case's match_file.
   std::string message;
 };
 

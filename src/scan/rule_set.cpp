@@ -99,7 +99,7 @@ class RuleSet::Compiler {
 
  private:
   [[noreturn]] void fail(const std::string& cause) const {
-    throw InputError(entry_.manifest() + ":" + std::to_string(written_.line) + ": in '" + text_ +
+    throw InputError(entry_.match_file + ":" + std::to_string(written_.line) + ": in '" + text_ +
                      "': " + cause);
   }
 
@@ -260,19 +260,6 @@ void RuleSet::terms_of(const Lexicon::Symbol& symbol, std::vector<Term>& terms) 
   if (symbol.kind == TokenKind::string || symbol.kind == TokenKind::bare) search(quoted_);
 }
 
-std::vector<Case> load_scan_cases(const Catalog& catalog) {
-  std::vector<Case> cases;
-  for (const std::string& id : catalog.ids()) {
-    Case entry{.id = id};
-    const std::string text = read_text(catalog.root() / entry.manifest());
-    if (!contains(text, "scan")) continue;
-    const TomlTable manifest = TomlTable::parse(text, entry.manifest());
-    entry.title = manifest.required_string("title");
-    entry.fix = manifest.required_string("fix");
-    entry.scan_rules = parse_scan_rules(manifest);
-    if (!entry.scan_rules.empty()) cases.push_back(std::move(entry));
-  }
-  return cases;
-}
+std::vector<Case> load_scan_cases(const Catalog& catalog) { return catalog.with_scan_rules(); }
 
 }  // namespace hipguide

@@ -9,7 +9,9 @@ def drafted(project, log, case="sums/new"):
     file = project.root / "my.log"
     file.write_bytes(log if isinstance(log, bytes) else log.encode())
     project.run("new", case, "--kind", "report", "--from-log", file)
-    return tomllib.loads((project.root / "snippets" / case / "case.toml").read_text())
+    folder = project.root / "snippets" / case
+    manifest, match = ((folder / name).read_text() for name in ["case.toml", "match.toml"])
+    return tomllib.loads(manifest) | tomllib.loads(match)
 
 
 @pytest.mark.parametrize(

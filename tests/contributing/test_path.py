@@ -42,9 +42,9 @@ def fill_in(guide):
         file.write_text(text.replace("REPLACE ME", "Written"))
     (folder / "broken.py").write_text(BROKEN)
     (folder / "fixed.py").write_text(BROKEN.replace("32", "64"))
-    manifest = (folder / "case.toml").read_text()
+    manifest = (folder / "match.toml").read_text()
     rule = re.search(r"# \[\[scan\]\]\n(# .*\n)+", manifest)[0]
-    (folder / "case.toml").write_text(manifest.replace(rule, rule.replace("# ", "")))
+    (folder / "match.toml").write_text(manifest.replace(rule, rule.replace("# ", "")))
 
 
 def test_one_folder_reaches_the_site_explain_and_scan(guide, tmp_path):

@@ -88,7 +88,8 @@ HARMLESS = [
 def draft(project, log):
     file = project.write("../my.log", log + "\n")
     said = project.run("new", "sums/new", "--kind", "report", "--from-log", file).stdout
-    text = (project.root / "snippets/sums/new/case.toml").read_text()
+    folder = project.root / "snippets/sums/new"
+    text = (folder / "match.toml").read_text() + (folder / "case.toml").read_text()
     manifest = tomllib.loads(text)
     assert re.search(manifest["signatures"][0], log)
     return manifest["source"][0]["quotes"][0], said + text

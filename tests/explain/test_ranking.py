@@ -4,7 +4,7 @@ import json
 
 import pytest
 from explain import samples
-from projects import HIPGUIDE, MANIFEST, call
+from projects import HIPGUIDE, call
 
 FAULT = (
     "Memory access fault by GPU node-4 (Agent handle: 0x55d0) on address 0x7f12. Reason: Unknown."
@@ -17,8 +17,8 @@ TIMEOUT = (
 
 def teach(project, slug, pattern, **keys):
     table = "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
-    manifest = MANIFEST.replace("\n\n", '\ntell_apart = "weigh it"\n\n', 1)
-    project.add_case(f"sums/{slug}", f"{manifest}\n[[signature]]\npattern = '{pattern}'\n{table}")
+    match = f"tell_apart = 'weigh it'\n[[signature]]\npattern = '{pattern}'\n{table}"
+    project.add_matched_case(match, f"sums/{slug}")
 
 
 def run(project, log, *options, status=None):
@@ -46,9 +46,9 @@ def test_of_two_causes_the_earlier_comes_first(project):
 
 
 def test_another_line_settles_a_message_with_several_causes(project):
-    teach(project, "rare", "scale broke", rank="likely", order=2)
-    teach(project, "usual", "scale broke", rank="likely", order=1, unless=["scale is new"])
-    teach(project, "certain", "scale broke", **{"with": ["elephant"]})
+    teach(project, "rare", "scale b", rank="likely", on_tie="last")
+    teach(project, "usual", "scale broke", rank="likely", unless=["scale is new"])
+    teach(project, "certain", "broke", **{"with": ["elephant"]})
     assert slugs(project, "scale broke\n") == ["usual", "rare"]
     assert slugs(project, "scale is new\nscale broke\n") == ["rare"]
     assert slugs(project, "scale broke\nan elephant\n") == ["certain"]
@@ -83,20 +83,21 @@ def test_a_warning_does_not_explain_an_ordinary_bug(project):
         ("x*", {}, "empty line"),
         ("(?i)heavy", {}, "JavaScript"),
         ("heavy", {"rank": "sure"}, "'rank' is one of"),
+        ("heavy", {"on_tie": "second"}, "'on_tie' is first or last"),
         ("heavy", {"with": ["("]}, "missing )"),
     ],
 )
 def test_a_bad_signature_is_refused_with_its_place(project, pattern, keys, cause):
     teach(project, "a", pattern, **keys)
     refusal = project.run("check", status=2).stderr
-    assert "case.toml:" in refusal
+    assert "match.toml:" in refusal
     assert cause in refusal
 
 
 def test_a_pattern_that_does_not_compile_gives_no_answer(project):
     teach(project, "a", "heavy(")
     teach(project, "b", "light")
-    assert "sums/a/case.toml:" in run(project, "light\n", status=2).stderr
+    assert "sums/a/match.toml:" in run(project, "light\n", status=2).stderr
 
 
 def test_one_ranks_fault_comes_before_the_timeouts_of_the_others():

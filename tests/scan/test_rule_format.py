@@ -1,9 +1,10 @@
 """A contributed case teaches scan, and check refuses a rule that its case does not bear out."""
 
 import json
+import re
 
 import pytest
-from projects import FAILING, MANIFEST
+from projects import FAILING
 
 
 def rule(**keys):
@@ -34,7 +35,7 @@ def rule(**keys):
     ],
 )
 def test_a_new_case_teaches_scan(project, tmp_path, keys, hit, miss):
-    project.add_case(manifest=MANIFEST + rule(**keys))
+    project.add_matched_case(rule(**keys))
     (tmp_path / "hit.cu").write_text(hit)
     (tmp_path / "miss.cu").write_text(miss)
     findings = project.json("scan", tmp_path / "hit.cu", tmp_path / "miss.cu", status=1)["findings"]
@@ -55,9 +56,9 @@ def test_a_new_case_teaches_scan(project, tmp_path, keys, hit, miss):
     ],
 )
 def test_a_malformed_rule_is_refused_with_its_place(project, tmp_path, keys, cause):
-    project.add_case(manifest=MANIFEST + rule(**keys))
+    project.add_matched_case(rule(**keys))
     message = project.run("scan", tmp_path, status=2).stderr
-    assert "snippets/sums/one/case.toml:" in message
+    assert "snippets/sums/one/match.toml:" in message
     assert cause in message
 
 
@@ -74,6 +75,7 @@ def test_a_malformed_rule_is_refused_with_its_place(project, tmp_path, keys, cau
 )
 def test_check_holds_a_rule_to_its_case(project, keys, cause):
     keys = {"match": ["guilty"], "languages": ["shell"], **keys}
-    project.add_case(manifest=MANIFEST + rule(**keys), broken=": guilty\n" + FAILING)
+    project.add_matched_case(rule(**keys), broken=": guilty\n" + FAILING)
     done = project.run("check", status=1 if cause else 0)
-    assert cause is None or cause in done.stdout + done.stderr
+    if cause:
+        assert re.search(rf"one/match.toml:\d+: .*{cause}", done.stdout + done.stderr)

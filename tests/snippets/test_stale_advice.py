@@ -52,11 +52,13 @@ def replacements(line):
 
 
 def printed_lines():
-    for file in sorted(CHECKOUT.glob("snippets/*/*/case.toml")):
-        case = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        messages = [rule["message"] for rule in case.get("scan", [])]
-        for line in [case["fix"], case.get("tell_apart", ""), *messages]:
-            yield file.parent.relative_to(CHECKOUT), line
+    for pattern in ["*/*/case.toml", "*/*/match.toml", "messages/*.toml"]:
+        for file in sorted((CHECKOUT / "snippets").glob(pattern)):
+            keys = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+            causes = keys["cause"] if file.parent.name == "messages" else []
+            for table in [keys, *keys.get("scan", []), *causes]:
+                for key in sorted({"fix", "tell_apart", "message"} & set(table)):
+                    yield file.relative_to(CHECKOUT), table[key]
 
 
 def test_no_case_gives_advice_for_an_older_rocm_without_saying_so():

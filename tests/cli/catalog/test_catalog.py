@@ -41,7 +41,7 @@ def test_a_case_gets_the_shared_files_that_it_names(project):
     assert shared == {"device_buffer.hpp", "hipguide/check.hpp"}
 
 
-@pytest.mark.parametrize("case", ["one", "../x/y", "a/b/c", "A/b", "a/", "include/x"])
+@pytest.mark.parametrize("case", ["one", "../x/y", "a/b/c", "A/b", "a/", "include/x", "messages/x"])
 def test_new_refuses_a_bad_id(project, case):
     before = sorted(project.root.rglob("*"))
     project.run("new", case, status=2)
