@@ -13,8 +13,6 @@ from sphinx.application import Sphinx
 
 from .project import PROJECT, Project
 
-# A sitemap's addresses must be absolute. This is where `./guide site --serve` puts the site.
-LOCAL_ADDRESS = "http://127.0.0.1:8000/"
 LONGEST_DESCRIPTION = 320
 
 
@@ -38,7 +36,7 @@ def _sitemap(project: Project) -> bytes:
     urls = ElementTree.Element("urlset", xmlns="http://www.sitemaps.org/schemas/sitemap/0.9")
     for page in project.pages:
         location = ElementTree.SubElement(ElementTree.SubElement(urls, "url"), "loc")
-        location.text = f"{project.address or LOCAL_ADDRESS}{quote(page)}.html"
+        location.text = f"{project.absolute_address}{quote(page)}.html"
     ElementTree.indent(urls)
     text: bytes = ElementTree.tostring(urls, encoding="utf-8", xml_declaration=True)
     return text

@@ -1,13 +1,14 @@
 """The tables that list cases: by chapter, by error message, and by evidence."""
 
 import re
+from collections import Counter
 
 from docutils import nodes
 
 from . import evidence
 from .catalog_guard import reported_only
 from .page import Page
-from .report import Case
+from .report import Case, Message
 from .transcripts import software
 from .widgets import (
     Content,
@@ -83,20 +84,31 @@ def error_index(page: Page) -> list[nodes.Node]:
     return [table(["Message", "Case and fix"], rows, "hg-halves")]
 
 
+def _tell_apart(command: str) -> list[Content]:
+    return [span("hg-below", "To tell: ", literal(command))] if command else []
+
+
+def _message_row(page: Page, message: Message) -> list[list[Content]]:
+    # A case is listed again for each rank that it can have.
+    commands: dict[str, str] = {}
+    for cause in message.causes:
+        commands.setdefault(cause.id, cause.tell_apart)
+    ((commonest, count),) = Counter(commands.values()).most_common(1)
+    usual = commonest if count > 1 else ""
+    causes: list[Content] = []
+    for number, (case_id, command) in enumerate(commands.items(), 1):
+        case = page.case(case_id)
+        cause_words = span("hg-below", *prose(case.cause))
+        own = _tell_apart("" if command == usual else command)
+        causes.append(span("hg-line", f"{number}. ", _link(page, case), cause_words, *own))
+    text = span("", literal(message.message or message.id))
+    text["ids"].append(f"message-{message.id}")
+    return [[text, *_tell_apart(usual)], causes]
+
+
 def shared_messages(page: Page) -> list[nodes.Node]:
     page.depend("messages")
-    rows = []
-    for message in page.project.report.messages:
-        page.notes.shown.append(message.file)
-        causes: list[Content] = []
-        for number, cause in enumerate(message.causes, 1):
-            case = page.case(cause.id)
-            check = ["Tell it apart: ", literal(cause.tell_apart)] if cause.tell_apart else []
-            below = span("hg-below", *(check or prose(case.fix)))
-            causes.append(span("hg-line", f"{number}. ", _link(page, case), below))
-        text = literal(message.message or message.id)
-        text["ids"].append(f"message-{message.id}")
-        rows.append([[text], causes])
+    rows = [_message_row(page, message) for message in page.project.report.messages]
     return [table(["Message", "Causes, in order"], rows, "hg-halves")] if rows else []
 
 

@@ -44,6 +44,11 @@ class Project:
     address: str
     """Where the site is published, with a final slash. Empty if that is not known."""
 
+    @property
+    def absolute_address(self) -> str:
+        """If it is not published, where `./guide site --serve` puts it."""
+        return self.address or "http://127.0.0.1:8000/"
+
     def files_in(self, folder: str, pattern: str = "*") -> list[str]:
         found = (path.relative_to(self.root) for path in (self.root / folder).rglob(pattern))
         return sorted(

@@ -179,7 +179,6 @@ class Message:
     """An error that several cases share, with its likeliest cause first."""
 
     id: str
-    file: str
     message: str
     causes: list[Cause]
 

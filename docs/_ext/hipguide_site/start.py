@@ -38,6 +38,8 @@ def load_project(app: Sphinx, config: Config) -> None:
     report = load_report([f"--rocm={major}" for major in config.hipguide_rocms if major])
     project = Project(root, Path(app.outdir), report, only, config.html_baseurl)
     PROJECT.set(project)
+    # Without it, what `explain` prints on a page would depend on an earlier build/site/.
+    os.environ[SITE_URL] = project.absolute_address
     if problems := list(catalog_problems(project)):
         raise Refusal(*problems)
 
