@@ -77,6 +77,18 @@ def test_the_error_index_and_the_headers(guide):
     assert copy.read_text() == (guide.root / "snippets/include/hipguide/half.hpp").read_text()
 
 
+def test_a_shared_message_lists_each_cause_once_and_in_order(guide):
+    causes = [("wrong-total", "likely"), ("unset", "possible"), ("wrong-total", "possible")]
+    message = 'pattern = "[0-9] == [0-9]"\nexample = "0 == 4"\nexample_from = "sums/unset"\n'
+    message += 'tell_apart = "echo <b>"\n'
+    message += "".join(f'[[cause]]\ncase = "sums/{c}"\nrank = "{rank}"\n' for c, rank in causes)
+    guide.write("snippets/messages/unequal.toml", message)
+    guide.accepted()
+    row = guide.page("docs/errors").select_one("#message-unequal").find_parent("tr")
+    assert texts(row, "td:first-child code") == ["0 == 4", "echo <b>"]
+    assert texts(row, "a") == ["The total is ten times too big", "The count is zero"]
+
+
 def test_the_archive_builds_elsewhere_with_the_commands_shown(guide, tmp_path):
     page = guide.case_page("wrong-total")
     with tarfile.open(guide.site / TOTAL / page.select_one("#files a.download")["href"]) as archive:
