@@ -79,7 +79,7 @@ def test_the_error_index_and_the_headers(guide):
 
 def test_a_shared_message_lists_each_cause_once_and_in_order(guide):
     causes = [("wrong-total", "likely"), ("unset", "possible"), ("wrong-total", "possible")]
-    message = 'pattern = "[0-9] == [0-9]"\nexample = "0 == 4"\nexample_from = "sums/unset"\n'
+    message = 'pattern = "2400 ==|0 == 4"\nexample = "0 == 4"\nexample_from = "sums/unset"\n'
     message += 'tell_apart = "echo <b>"\n'
     message += "".join(f'[[cause]]\ncase = "sums/{c}"\nrank = "{rank}"\n' for c, rank in causes)
     guide.write("snippets/messages/unequal.toml", message)
