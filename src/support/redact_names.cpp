@@ -125,8 +125,8 @@ void find_hosts(Names& names, std::string_view text) {
 bool is_public_host(std::string_view host) {
   static const Pattern known(
       R"((?i)localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|(?:[\w-]+\.)*(?:(?:amd|radeon|nvidia|ubuntu|github)"
-      R"(|githubusercontent|docker)\.com|(?:pytorch|pypi|python|pythonhosted|llvm|kernel|debian|gnu|cmake)"
-      R"(|tensorflow|anaconda)\.org|(?:huggingface|hf)\.co|(?:docker|ghcr|nvcr|k8s|kubernetes|pypa)\.io)"
+      R"(|githubusercontent|docker)\.com|(?:pytorch|python|llvm|kernel|debian|gnu|cmake)"
+      R"(|tensorflow)\.org|(?:huggingface|hf)\.co|(?:docker|ghcr|nvcr|k8s|kubernetes|pypa)\.io)"
       R"(|jax\.dev|vllm\.ai))");
   return known.is(host);
 }

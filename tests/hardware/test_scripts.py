@@ -40,7 +40,7 @@ def test_only_the_commit_that_was_approved_runs(project, stand_in, number, commi
     stand_in("gh", f"[[ $2 == repos/a/b/pulls/7 ]] || exit 2; echo '{answer}'")
     project.environment.update(GITHUB_SHA="the workflow's own", GITHUB_REPOSITORY="a/b")
     done = project.run(
-        number, commit, program=TOOLS / "approved-commit", status=0 if printed else 2
+        number, commit, program=CHECKOUT / "ci/approved-commit", status=0 if printed else 2
     )
     assert done.stdout == (f"{printed}\n" if printed else "")
 
