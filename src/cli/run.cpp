@@ -4,10 +4,10 @@
 #include "catalog/catalog.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/show/show.hpp"
 #include "runner/diff.hpp"
 #include "runner/runner.hpp"
 #include "runner/software.hpp"
-#include "cli/show/show.hpp"
 #include "support/error.hpp"
 #include "support/terminal.hpp"
 

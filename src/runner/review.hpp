@@ -28,8 +28,9 @@ struct Review {
 // `results` should hold every step, on one version of ROCm or several.
 Review review_case(const fs::path& root, const Case& entry, std::vector<Result> results);
 
-// Judges the case's snapshots. This machine's results stand in for one that is missing or stale, and
-// for all if HIPGUIDE_RESULTS is "local". Each of `rocms` must have results; with none, any one.
+// Judges the case's snapshots. This machine's results stand in for one that is missing or stale,
+// and for all if HIPGUIDE_RESULTS is "local". Each of `rocms` must have results; with none, any
+// one.
 Review review_stored(const fs::path& root, const Case& entry, const Strings& rocms = {});
 
 }  // namespace hipguide

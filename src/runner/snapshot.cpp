@@ -45,7 +45,8 @@ std::string text_from(const Json& lines) {
 Json without_empty_fields(const Json& object) {
   Json kept = Json::object();
   for (const auto& [key, value] : object.items()) {
-    if (!value.empty() && value != "" && value != false) kept[key] = value;
+    const bool is_empty = value.is_string() ? value.get<std::string>().empty() : value.empty();
+    if (!is_empty && value != false) kept[key] = value;
   }
   return kept;
 }

@@ -176,9 +176,9 @@ bool Upkeep::depends_on_version(const Case& entry) const {
   for (const std::string& rocm : recorded_rocms) {
     const Snapshot snapshot = load_snapshot(root_, entry, rocm);
     if (snapshot.state != State::current) return true;
-    std::vector<Outcome> outcomes;
+    std::vector<Outcome> outcomes(entry.steps.size());
     for (size_t index = 0; index < entry.steps.size(); ++index) {
-      outcomes.push_back(judge(entry, entry.steps[index], snapshot.steps[index]).outcome);
+      outcomes[index] = judge(entry, entry.steps[index], snapshot.steps[index]).outcome;
     }
     if (rocm == recorded_rocms.front()) {
       newest = outcomes;

@@ -14,8 +14,8 @@ class Upkeep {
   explicit Upkeep(const fs::path& root) : root_(root), quotes_(root) {}
 
   // `results` are the simulator's, for every step of the case, and met their expectations.
-  // Finds snapshots of any version that are stale, damaged or orphans, and what is missing or untrue
-  // of the version that ran.
+  // Finds snapshots of any version that are stale, damaged or orphans, and what is missing or
+  // untrue of the version that ran.
   std::vector<Problem> verify(const Case& entry, const std::vector<Result>& results) const;
 
   // False if the snapshot was current and agreed, and so was left as it is.

@@ -66,7 +66,9 @@ def test_the_mi300x_job_runs_an_approved_commit_and_only_in_the_container():
     assert triggers("mi300x")["push"] == {"branches": ["main"]}
     assert ON_MI300X["needs"] == "approve" and "if" not in ON_MI300X
     assert "approved-commit" in JOBS["mi300x:approve"]["steps"][-1]["run"]
-    trusted, approved = (step["with"] for step in steps_using("actions/checkout", ON_MI300X["steps"]))
+    trusted, approved = (
+        step["with"] for step in steps_using("actions/checkout", ON_MI300X["steps"])
+    )
     assert (trusted["path"], "ref" in trusted) == ("trusted", False)
     assert approved["ref"] == "${{ needs.approve.outputs.commit }}"
 
