@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <span>
 
+#include "support/redact_rules.hpp"
+
 namespace hipguide {
 namespace {
 
@@ -34,18 +36,28 @@ std::string replaced(std::string text, std::span<const Rule> rules) {
   return text;
 }
 
+// A version that the case's own files name is its subject, and no patch changes it.
+std::string without_versions(std::string text, const std::string& sources) {
+  static const redaction::Pattern version(
+      R"(\b(\d+(?:\.\d+){2,}(?:[-+~][\w.+~-]*)?(?: \([\w.+~-]+\))?))");
+  redaction::rewrite(text, version, [&](const redaction::Found& found) {
+    const std::string number = found.text.substr(0, found.text.find_first_of("-+~ "));
+    return contains(sources, number) ? found.text : "VERSION";
+  });
+  return text;
+}
+
 // Without what a patch of Debian's packages, or another account, changes.
-std::string without_install(const std::string& text) {
+std::string without_install(const std::string& text, const std::string& sources) {
   static const Rule rules[]{
       {R"((?:/usr|/lib|/opt|\./gloo|\./c10|\./torch)/(?:[\w.+-]+/)*([\w.+-]+))"
        R"((?:(?::\d+)+|", line \d+)?)",
        R"(\1)"},
       {R"((\.(?:cc|cpp|h|py)) *:\d+(\]|: \d+ us:))", R"(\1\2)"},
-      {R"(\b\d+(?:\.\d+){2,}(?:[-+~][\w.+~-]*)?(?: \([\w.+~-]+\))?)", "VERSION"},
       {R"(\b(?:root|USER)\b)", "USER"},
       {R"([ \t]+)", " "},
   };
-  return replaced(text, rules);
+  return without_versions(replaced(text, rules), sources);
 }
 
 // And without what depends on the machine's size, or on which thread came first.
@@ -57,7 +69,7 @@ std::string without_machine(const std::string& text) {
       {R"(\[ *\d+(?:/\d+|%)\]|(?m:^ *\d+ \|))", "N"},
       {R"(0x[[:xdigit:]]{3,}|\d{7,})", "N"},
   };
-  return replaced(without_install(text), rules);
+  return replaced(text, rules);
 }
 
 Strings telling_lines(const std::string& output, const Strings& messages, bool is_excerpted) {
@@ -93,13 +105,14 @@ Strings telling_lines(const std::string& output, const Strings& messages, bool i
 }  // namespace
 
 std::string telling_line_not_in(const std::string& output, const std::string& other,
-                                const Strings& messages, bool is_excerpted) {
+                                const Subject& subject, bool is_excerpted) {
   if (output == other) return {};
-  const std::string exact = without_install(other);
-  const std::string rough = without_machine(other);
-  for (const std::string& line : telling_lines(output, messages, is_excerpted)) {
-    const bool is_there = is_check(line) ? contains(exact, without_install(line))
-                                         : contains(rough, without_machine(line));
+  const std::string exact = without_install(other, subject.sources);
+  const std::string rough = without_machine(exact);
+  for (const std::string& line : telling_lines(output, subject.messages, is_excerpted)) {
+    const std::string wanted = without_install(line, subject.sources);
+    const bool is_there =
+        is_check(line) ? contains(exact, wanted) : contains(rough, without_machine(wanted));
     if (!is_there) return line;
   }
   return {};

@@ -7,11 +7,17 @@
 
 namespace hipguide {
 
+// What a step is about.
+struct Subject {
+  Strings messages;     // Patterns.
+  std::string sources;  // The text of its files.
+};
+
 // A line that a page draws on in `output`, and that is nowhere in `other`; or empty. Order does not
-// count, since threads and processes print in any. `messages` are patterns. `is_excerpted` says
-// that the page shows a cut of this output, and not only its messages and its checks' values.
+// count, since threads and processes print in any. `is_excerpted` says that the page shows a cut
+// of this output, and not only its messages and its checks' values.
 std::string telling_line_not_in(const std::string& output, const std::string& other,
-                                const Strings& messages, bool is_excerpted);
+                                const Subject& subject, bool is_excerpted);
 
 // What the pictures are drawn from, in order.
 Strings picture_lines(const std::string& output);

@@ -25,7 +25,7 @@ Strings software_names(const Observation& seen) {
   return names;
 }
 
-std::string difference(const CommandRun& recorded, const CommandRun& fresh, const Strings& messages,
+std::string difference(const CommandRun& recorded, const CommandRun& fresh, const Subject& subject,
                        bool is_excerpted) {
   if (recorded.command != fresh.command || recorded.stage != fresh.stage) {
     return "it runs `" + fresh.command + "`, and the record has `" + recorded.command + "`";
@@ -38,9 +38,9 @@ std::string difference(const CommandRun& recorded, const CommandRun& fresh, cons
     return "it prints another table or picture than the record has";
   }
   const std::string gone =
-      telling_line_not_in(recorded.output, fresh.output, messages, is_excerpted);
+      telling_line_not_in(recorded.output, fresh.output, subject, is_excerpted);
   const std::string added =
-      telling_line_not_in(fresh.output, recorded.output, messages, is_excerpted);
+      telling_line_not_in(fresh.output, recorded.output, subject, is_excerpted);
   Strings parts;
   if (!gone.empty()) parts.push_back("only the record has \"" + trim(gone) + "\"");
   if (!added.empty()) parts.push_back("only the run has \"" + trim(added) + "\"");
@@ -66,11 +66,12 @@ std::string difference(const Case& entry, const Step& step, const Observation& r
            join(recorded.software, ", ");
   }
   if (recorded.ported != fresh.ported) return "hipify-perl ports it otherwise than the record has";
-  const Strings messages = message_patterns(entry, step);
+  Subject subject{.messages = message_patterns(entry, step)};
+  for (const SourceFile& file : entry.files) subject.sources += file.text;
   for (size_t index = 0; index < fresh.transcript.size(); ++index) {
     const CommandRun& run = fresh.transcript[index];
     const bool is_excerpted = &run == &fresh.transcript.back() || run.stage == Stage::inspect;
-    const std::string found = difference(recorded.transcript[index], run, messages, is_excerpted);
+    const std::string found = difference(recorded.transcript[index], run, subject, is_excerpted);
     if (!found.empty()) return found;
   }
   return {};

@@ -22,7 +22,7 @@ def case(project, tmp_path):
     project.prints = tmp_path / "printed"
     project.prints.write_text("")
     project.environment["PATH"] = f"{tmp_path}:{project.environment['PATH']}"
-    project.add_case(broken=f'cat "$(type -P printed)"; {FAILING}')
+    project.add_case(broken=f'cat "$(type -P printed)"  # Of torch 2.13.0.\n{FAILING}')
     project.prints.chmod(0o755)
     done = project.run("check", "--update", status=None)
     if not (project.root / RECORD).exists() and (done.returncode == 0 or "Debian" in done.stderr):
@@ -124,6 +124,7 @@ def test_an_edit_of_any_line_is_found(case):
         ("", '"status": 1', '"status": 3'),
         ("", "bash fixed.sh", "bash other.sh"),
         ("", "0 passed | 1 failed", "1 passed | 0 failed"),
+        ("ok: torch: 2.13.0 == 2.13.0\n", "torch: 2.13.0", "torch: 2.14.0"),
         ("the largest is 240\n", "240", "448"),
         (FILLER + "  values: CHECK( 12345678 == 0 )\n" + FILLER, "12345678", "12345679"),
         (FILLER + "fatal: no such lane mask\n" + FILLER, "lane mask", "thing"),
