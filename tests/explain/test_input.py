@@ -8,9 +8,9 @@ import shlex
 import zipfile
 
 import pytest
-from binary.formats import zstd_frame
 from explain import samples
 from projects import CHECKOUT, HIPGUIDE, call
+from scan.binary.formats import zstd_frame
 
 FAULT = (
     "Memory access fault by GPU node-4 (Agent handle: 0x55d0c1a2b3c0) on address 0x7f1200000000."

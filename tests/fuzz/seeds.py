@@ -9,12 +9,20 @@ import zipfile
 from pathlib import Path
 
 import tomllib
-from binary import formats
+from scan.binary import formats
 
 
 def binaries():
     flags = ["--offload-arch=gfx942", "--offload-device-only", "--no-gpu-bundle-output"]
-    command = ["hipcc", "-w", "-nogpuinc", "-nogpulib", *flags, "-c", "tests/binary/kernels.hip"]
+    command = [
+        "hipcc",
+        "-w",
+        "-nogpuinc",
+        "-nogpulib",
+        *flags,
+        "-c",
+        "tests/scan/binary/kernels.hip",
+    ]
     yield subprocess.check_output([*command, "-o", "-"])
     code = formats.code_object("_Z1fPf", formats.END, vgpr_spill_count=1)
     bundle = formats.bundle("gfx942:xnack+", "amdgcnspirv", code=code)

@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 
 import pytest
-from binary.formats import archive, tar, wheel, zstd_frame
+from scan.binary.formats import archive, tar, wheel, zstd_frame
 from scan.scanning import HAZARD, report, run, unread, write
 
 SOURCE = ("\n" + HAZARD).encode()

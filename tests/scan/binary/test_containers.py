@@ -7,9 +7,9 @@ import struct
 import zipfile
 
 import pytest
-from binary import formats
-from binary.formats import END, archive, bundle, code_object, compressed, elf, library, wheel
-from binary.scanning import EMPTY, SPILLS, Scan
+from scan.binary import formats
+from scan.binary.formats import END, archive, bundle, code_object, compressed, elf, library, wheel
+from scan.binary.scanning import EMPTY, SPILLS, Scan
 
 GOOD = bundle("gfx942")
 MEBIBYTE = 1 << 20

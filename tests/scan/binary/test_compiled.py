@@ -6,8 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from binary.scanning import EMPTY, SPILLS, TRAPS, Scan
 from projects import CHECKOUT
+from scan.binary.scanning import EMPTY, SPILLS, TRAPS, Scan
 
 KERNELS = Path(__file__).with_name("kernels.hip")
 SNIPPETS = CHECKOUT / "snippets"
