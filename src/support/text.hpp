@@ -8,11 +8,6 @@ namespace hipguide {
 
 using Strings = std::vector<std::string>;
 
-void append_utf8(std::string& text, char32_t code);
-
-// From UTF-8 or UTF-16, with or without a byte-order mark.
-std::string to_utf8(std::string_view bytes);
-
 // UTF-8 with LF line ends, from text that may have a byte-order mark, UTF-16 or CRLF.
 std::string decode_text(std::string_view bytes);
 
