@@ -82,6 +82,6 @@ void try_input(std::string_view input) {
   stage(root.path(), contents_of(input));
   const Report report = examine();
   require(!as_text(report, false).empty(), "there is always a report");
-  require(parse_reports(as_json(report)).at(0).verdict() == report.verdict(),
+  require(parse_reports(as_json(report)).reports.at(0).verdict() == report.verdict(),
           "--compare reads what --json writes");
 }
