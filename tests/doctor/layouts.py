@@ -27,7 +27,7 @@ def link_empty_library(path, *options):
     return path
 
 
-def lane_runtime():
+def real_runtime():
     report = examine("mi300x")
     return (
         Path(re.search(r" in ([^;]+)", report["rocm"]["detail"])[1]) / report.json["facts"]["hip"]
@@ -39,7 +39,7 @@ class Libraries:
 
     def __init__(self, folder):
         self.folder = folder
-        self.real_hip = lane_runtime()
+        self.real_hip = real_runtime()
         pattern = r"(lib(?:hsa-runtime64|amd_comgr)\S+) => (\S+)"
         needed = re.findall(pattern, run("ldd", self.real_hip).stdout)
         self.needed = [Path(shutil.copy(path, folder / name)) for name, path in needed]

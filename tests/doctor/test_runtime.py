@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from doctor.harness import HIPGUIDE, NODES, Report, examine, on_box, run, write_box
-from doctor.layouts import lane_runtime
+from doctor.layouts import real_runtime
 
 PROBE = Path(HIPGUIDE).with_name("hipguide-probe")
 
@@ -71,7 +71,7 @@ def test_a_runtime_that_hangs_is_ended(tmp_path):
 def test_masks_are_read_as_the_runtime_reads_them(three_cards, masks):
     env = {f"{name}_VISIBLE_DEVICES": value for name, value in masks.items()}
     # With no compiler, the helper lists the devices and runs nothing.
-    listing = on_box(three_cards, PROBE, lane_runtime(), "libc.so.6", env=env).stdout
+    listing = on_box(three_cards, PROBE, real_runtime(), "libc.so.6", env=env).stdout
     assert "probe: finished" in listing
     predicted = examine(three_cards, env=env)
     actual = re.findall(r"probe: device gfx942\S* (\S+)\.0", listing)
