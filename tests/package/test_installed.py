@@ -41,7 +41,9 @@ def test_the_readers_verbs_need_no_rocm_and_no_network(sandbox, installed, tmp_p
 
     assert hipguide("--version") == call(HIPGUIDE, "--version").stdout
     assert hipguide("list") == call(HIPGUIDE, "list").stdout
-    assert "+  for (int offset = warpSize / 2;" in hipguide("show", CASE)
+    page = hipguide("show", CASE)
+    assert "+  for (int offset = warpSize / 2;" in page
+    assert "$ hipguide sim -- ./broken" in page and "CHECK( 32 == 64 )" in page, "the recorded run"
 
     best = json.loads(hipguide("explain", "--json", "-", input=ERROR))["matches"][0]
     assert "/dev/kfd" in best["title"]
