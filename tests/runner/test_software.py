@@ -32,7 +32,7 @@ def test_a_case_without_rocm_is_not_said_to_be_checked_on_it(project, before, ne
     project.add_case(manifest=manifest, fixed="# No hipcc here.\n" + PASSING)
     project.write("sums/one/uses.py", "import pytest\n")
     project.write("sums/one/index.md", "## Cause\n\nOne.\n")
-    checked = project.run("check").stderr.splitlines()[-1]
+    (checked,) = (line for line in project.run("check").stderr.splitlines() if "[1/1]" in line)
     for said in (checked, *(project.run(verb, "sums/one").stdout for verb in ("run", "show"))):
         assert software in said and " on the CPU" in said and "ROCm" not in said
 

@@ -2,7 +2,6 @@ file(GLOB driver_sources CONFIGURE_DEPENDS *.cpp hooks/*.cpp)
 add_library(hipguide_sim MODULE ${driver_sources})
 target_include_directories(hipguide_sim PRIVATE .)
 target_compile_options(hipguide_sim PRIVATE -O2)
-target_precompile_headers(hipguide_sim PRIVATE ${common_headers})
 find_package(Threads REQUIRED)
 target_link_libraries(hipguide_sim PRIVATE
   hipguide_gpu hipguide_staging Threads::Threads ${CMAKE_DL_LIBS})
