@@ -58,8 +58,9 @@ void report_notebook(FileReport& report, const std::string& member, Matcher& mat
   Locator cell_starts(notebook.code.text);
   for (Match& match : all.matches) {
     if (match.suppressed) continue;
-    const Notebook::Cell& cell =
-        std::ranges::upper_bound(notebook.cells, match.offset, {}, &Notebook::Cell::begin)[-1];
+    const auto next =
+        std::ranges::upper_bound(notebook.cells, match.offset, {}, &Notebook::Cell::begin);
+    const Notebook::Cell& cell = next[-1];
     cells.emplace_back(cell.number,
                        in_code.locate(match.offset).line - cell_starts.locate(cell.begin).line + 1);
     const Locator::Place place = in_json.locate(notebook.code.origin(match.offset));
