@@ -42,7 +42,7 @@ def written_in(language: str, suffix: str, files: list[Path]) -> list[Path]:
 
 
 def is_test(path: Path) -> bool:
-    return path.parts[0] == "tests" or path.name == "check.py"
+    return path.parts[0] == "tests" or path.name == "check.py" or path.match("bench/*/run")
 
 
 def mypy_jobs(sources: list[Path], scratch: Path) -> list[Job]:

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "scan/binary/binary.hpp"
 #include "catalog/case.hpp"
+#include "scan/binary/binary.hpp"
 
 namespace hipguide {
 

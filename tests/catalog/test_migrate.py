@@ -2,10 +2,10 @@
 
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
-import tomllib
 from projects import CHECKOUT, HIPGUIDE, call
 
 RELEASED = Path(__file__).parent / "format1"

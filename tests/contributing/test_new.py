@@ -1,8 +1,8 @@
 import gzip
 import re
+import tomllib
 
 import pytest
-import tomllib
 
 
 def drafted(project, log, case="sums/new"):

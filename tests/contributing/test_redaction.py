@@ -1,9 +1,9 @@
 """The redactor, seen through `new --from-log`. Every name and secret here is made up."""
 
 import re
+import tomllib
 
 import pytest
-import tomllib
 
 TAIL = "Zq7Zq7Zq7Zq7Zq7Zq7Zq7Zq7"
 # Each line, and what is left of it.

@@ -5,10 +5,9 @@ import itertools
 import json
 import subprocess
 import textwrap
+import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import tomllib
 
 HERE = Path(__file__).parent
 HIPGUIDE = HERE.parents[1] / "build/bin/hipguide"

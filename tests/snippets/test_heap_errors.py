@@ -1,9 +1,9 @@
 """What malloc says of a corrupt heap depends on the address layout, unless its cache is off."""
 
 import re
+import tomllib
 
 import pytest
-import tomllib
 from projects import CHECKOUT
 
 HEAP_ERROR = re.compile(r"(free|malloc|realloc|munmap_chunk)\(\): |double free|corrupted ")

@@ -1,6 +1,7 @@
 """`migrate` may find no example for a new message, but the error index needs one."""
 
 import tomllib
+
 from projects import CHECKOUT
 
 

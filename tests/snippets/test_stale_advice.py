@@ -1,9 +1,9 @@
 """The lines that explain and scan print must be right on ROCm 10, or name the ROCm they are for."""
 
 import re
+import tomllib
 
 import pytest
-import tomllib
 from projects import CHECKOUT
 
 LIBRARIES = "blas|blaslt|cub|fft|prim|rand|solver|sparse|thrust|wmma"
