@@ -30,7 +30,8 @@ std::string without_chance(std::string line) {
       {R"(:\d+:\d+( \[\d+\] [\w./:-]* ?NCCL ))", R"(:1000:1000\1)"},
       {R"(\b20\d\d-\d\d-\d\d([ T_])\d\d:\d\d:\d\d(?:[.,]\d+)?)", R"(2000-01-01\100:00:00)"},
       {R"((?i)\b([pt]id[:= ]+|process )\d{2,7}\b)", R"(\11000)"},
-      {R"((: line \d+: ) *\d+ (Aborted|Segmentation fault|Killed|Bus error|Done|Exit)\b)",
+      // Bash reports a pipeline that a signal ended with a line for each of its processes.
+      {R"((: line \d+: |^ {5}) *\d+ (Aborted|Segmentation fault|Killed|Bus error|Broken pipe|Done|Exit)\b)",
        R"(\11000 \2)"},
       {R"(==\d+==)", "==1000=="},
       {R"(\b((?:127\.0\.0\.1|localhost)\]?:)[3-6]\d{4}\b)", R"(\140000)"},
