@@ -38,6 +38,7 @@ std::string without_chance(std::string line) {
       {R"((ing done \()[\d.]+s\))", R"(\10.0s))"},
       // The temporary files of clang, gcc, Python, mktemp, CMake and PyTorch.
       {R"((/tmp/[\w./+-]+-)[[:xdigit:]]{6}\b)", R"(\1000000)"},
+      {R"(/tmp/comgr-\d+-\d+-)", "/tmp/comgr-1000-0-"},
       {R"((/tmp/cc)[[:alnum:]]{6}\.)", R"(\1000000.)"},
       {R"((/tmp/(?:tmp|pip-[a-z-]+-|torchelastic_))[a-z\d_]{8}\b)", R"(\100000000)"},
       {R"((/tmp/tmp\.)[[:alnum:]]{10}\b)", R"(\10000000000)"},

@@ -171,6 +171,7 @@ def test_a_record_holds_nothing_of_the_machine_or_the_moment(case):
         "W1230 03:58:0{0}.206000 1532{0} x.py:27] at 0x7f5d9eed378{0}, pid 41{0}\n"
         "/tmp/a-gfx942-0c81e{0}.o: Configuring done (2.{0}s) in /torch_1483{0}_242579215{0}_0\n"
         "bash: line 1: 731{0} Aborted  ./a\n     732{0} Done  | grep b\n"
+        "/tmp/comgr-61{0}-{0}-9fa31{0}/input/k.hip:3:7: error: no such type\n"
         f"jdoe has {case.root}/snippets/x, gfx942 and 0xffffffffffffffff on 0000:05:00.0\n"
     )
     text = record_again(case, lines.format(1))
