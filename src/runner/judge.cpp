@@ -7,12 +7,11 @@
 #include <set>
 
 #include "hipguide/sim/reports.hpp"
+#include "runner/snapshot.hpp"
 #include "runner/software.hpp"
 
 namespace hipguide {
 namespace {
-
-constexpr const char* newest_checked_hip = "7";
 
 struct Assertions {
   int total = 0;
@@ -102,13 +101,13 @@ const Expectation* select_expectation(const Step& step, const Observation& obser
   const std::string target = observation.target == "mi300x" ? "mi300x" : "sim";
   // A HIP that is newer than any that cases are checked with is held to what the newest does.
   const std::string& hip = observation.versions.rocm;
-  const bool is_later =
-      strverscmp(observation.versions.rocm_major().c_str(), newest_checked_hip) > 0;
+  const std::string& newest = recorded_rocms.front();
+  const bool is_later = strverscmp(observation.versions.rocm_major().c_str(), newest.c_str()) > 0;
   const Expectation* best = nullptr;
   for (const Expectation& candidate : step.expectations) {
     const bool version_fits = candidate.rocm.empty() ||
                               (hip + ".").starts_with(candidate.rocm + ".") ||
-                              (is_later && candidate.rocm == newest_checked_hip);
+                              (is_later && candidate.rocm == newest);
     if (!version_fits || (!candidate.target.empty() && candidate.target != target)) continue;
     if (best == nullptr || specificity(candidate) > specificity(*best)) best = &candidate;
   }
