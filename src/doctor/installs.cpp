@@ -20,15 +20,6 @@ std::string captured(const std::string& text, const char* pattern) {
   return part;
 }
 
-Folders newest_first(const fs::path& folder, std::string_view prefix) {
-  Folders found;
-  const Strings names = names_in(folder);
-  for (const std::string& name : std::views::reverse(names)) {
-    if (name.starts_with(prefix)) found.push_back(folder / name);
-  }
-  return found;
-}
-
 Folders folders_in(const System& system, const std::string& variable) {
   Folders folders;
   for (const std::string& folder : split(environment_variable(variable), ':')) {

@@ -30,19 +30,6 @@ Reading read_bytes(const fs::path& path) {
   return {bytes, 0};
 }
 
-Strings names_in(const fs::path& folder) {
-  Strings names;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    names.push_back(entry->path().filename());
-  }
-  std::ranges::sort(names, [](const std::string& left, const std::string& right) {
-    return strverscmp(left.c_str(), right.c_str()) < 0;
-  });
-  return names;
-}
-
 Strings split(std::string_view text, char separator) {
   Strings parts;
   for (size_t start = 0; start < text.size();) {

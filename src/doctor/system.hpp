@@ -9,6 +9,7 @@
 #include <string>
 
 #include "support/files.hpp"
+#include "support/folders.hpp"
 #include "support/text.hpp"
 
 namespace hipguide::doctor {
@@ -26,8 +27,6 @@ struct DeviceAccess {
 using Properties = std::map<std::string, uint64_t>;
 
 Reading read_bytes(const fs::path& path);
-// Sorted with numbers in their order; empty if the folder cannot be read.
-Strings names_in(const fs::path& folder);
 Strings split(std::string_view text, char separator);
 // The whole text as a number: decimal, or hexadecimal after 0x.
 std::optional<uint64_t> parse_number(std::string_view text);

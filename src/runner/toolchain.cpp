@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "support/error.hpp"
+#include "support/folders.hpp"
 
 namespace hipguide {
 namespace {
@@ -40,14 +40,7 @@ std::string first_match(const std::string& text, const char* pattern) {
 // `folder`, then its releases, newest first. Only a metapackage links to them.
 std::vector<fs::path> with_cores(const fs::path& folder) {
   if (folder.empty()) return {};
-  std::vector<fs::path> found;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(folder, missing)) {
-    if (entry.path().filename().string().starts_with("core-")) found.push_back(entry);
-  }
-  std::ranges::sort(found, [](const fs::path& left, const fs::path& right) {
-    return strverscmp(left.c_str(), right.c_str()) > 0;
-  });
+  std::vector<fs::path> found = newest_first(folder, "core-");
   found.insert(found.begin(), folder);
   return found;
 }
