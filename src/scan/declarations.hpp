@@ -8,9 +8,6 @@
 
 namespace hipguide {
 
-// The pattern of a requirement's marker that never holds on Linux.
-inline constexpr const char* other_system_marker = R"(== *.(?i:never|darwin|win32|windows))";
-
 // Adds every name that stands where a dependency would, known to the catalog or not.
 void add_declarations(std::string_view text, Language language, Clues& clues);
 

@@ -46,8 +46,9 @@ class Project {
         if (finding.mention && !finding.mention->in_guide) note_mention(*finding.mention);
       }
     }
-    for (FileReport* file : most_central_first()) limit_guide(*file);
-    for (FileReport* file : most_central_first()) {
+    const std::vector<FileReport*> files = most_central_first();
+    for (FileReport* file : files) limit_guide(*file);
+    for (FileReport* file : files) {
       limit_hazards(*file);
       judge_mentions(*file);
     }

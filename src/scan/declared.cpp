@@ -1,0 +1,42 @@
+#include "scan/declared.hpp"
+
+namespace hipguide {
+
+bool asks_for_no_cuda(Piece text) {
+  static const RE2 pattern(
+      std::string(R"((?i)rocm|amd\.com|[+/\[](?:cpu|xpu|tpu)\b|\bcpuonly|index-url[ =]"?\$|)") +
+          R"(\btorch[_-](?:npu|musa|mlu)==|)" + other_system_marker,
+      RE2::Latin1);
+  return has(text, pattern);
+}
+
+void Declared::add(Mention::Kind kind, Piece place, std::string name, Piece context) {
+  const bool handled = needs_no_cuda_ || asks_for_no_cuda(context);
+  clues_.places.push_back({static_cast<uint32_t>(place.data() - text_.data()),
+                           Mention{kind, std::move(name), handled}});
+}
+
+void Declared::add_requirement(Piece text, Piece context) {
+  static const RE2 named(R"(^([A-Za-z][\w.-]*)\s*(?:$|[\[=<>~!;@\\"')]))", RE2::Latin1);
+  static const RE2 wheel(R"((?:^|/)([A-Za-z]\w*)(?:-[\d$]|-?\*)[^/]*\.whl\b)", RE2::Latin1);
+  static const RE2 repository(R"(github\.com[/:][\w-]+/([\w-]+))", RE2::Latin1);
+  static const RE2 hump("([a-z])([A-Z][a-z])");
+  Piece name;
+  const bool is_wheel = text.find('@') == Piece::npos && RE2::PartialMatch(text, wheel, &name);
+  if (!is_wheel && RE2::PartialMatch(text, repository, &name) && !has(text, named)) {
+    std::string words(name.data(), name.size());
+    if (words.starts_with("Transformer")) RE2::GlobalReplace(&words, hump, "\\1-\\2");
+    add(Mention::Kind::distribution, name, words, context);
+  } else if (is_wheel || RE2::PartialMatch(text, named, &name)) {
+    add(Mention::Kind::distribution, name, {name.data(), name.size()}, context);
+  }
+}
+
+void Declared::add_listed(Piece text, Piece context) {
+  static const RE2 bounded(R"(^[^;]*(?:==|~=|<|@)|^[\w.-]+\s*=|\[)", RE2::Latin1);
+  const size_t before = clues_.places.size();
+  add_requirement(text, context);
+  if (clues_.places.size() > before) clues_.places.back().mention->any_build = !has(text, bounded);
+}
+
+}  // namespace hipguide

@@ -1,0 +1,40 @@
+// Collects the dependencies that one file names, for the reader of each format.
+#pragma once
+
+#include <re2/re2.h>
+
+#include <string>
+#include <string_view>
+
+#include "scan/clue.hpp"
+
+namespace hipguide {
+
+using Piece = re2::StringPiece;
+
+// The pattern of a requirement's marker that never holds on Linux.
+inline constexpr const char* other_system_marker = R"(== *.(?i:never|darwin|win32|windows))";
+
+inline bool has(Piece text, const RE2& pattern) { return RE2::PartialMatch(text, pattern); }
+
+bool asks_for_no_cuda(Piece text);
+
+// Every place must lie in `text`. A `context` is the line or the command around it.
+class Declared {
+ public:
+  Declared(std::string_view text, bool needs_no_cuda, Clues& clues)
+      : text_(text), needs_no_cuda_(needs_no_cuda), clues_(clues) {}
+
+  void add(Mention::Kind kind, Piece place, std::string name, Piece context);
+  // `name[extra]>=1`, `name @ URL`, a wheel's file, or a repository's address.
+  void add_requirement(Piece text, Piece context);
+  // In a list of requirements, where pip keeps a build that is already installed.
+  void add_listed(Piece text, Piece context);
+
+ private:
+  std::string_view text_;
+  bool needs_no_cuda_;
+  Clues& clues_;
+};
+
+}  // namespace hipguide
