@@ -281,7 +281,7 @@ class FileScanner::Reading {
   const FoundFile& file_;
   const Bytes& bytes_;
   binary::Budget matched_;
-  FileReport report_{.path = file_.path};
+  FileReport report_{.path = file_.path, .named = file_.named};
 };
 
 FileReport FileScanner::scan(const FoundFile& file, const Bytes& bytes) {

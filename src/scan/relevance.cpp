@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "scan/declarations.hpp"
+#include "scan/declared.hpp"
 #include "scan/language.hpp"
 
 namespace hipguide {
@@ -27,14 +27,15 @@ std::string whole_word(const std::string& words) {
 void mark_other_targets(ScanReport& report) {
   static const RE2 other_accelerator(whole_word("ascend|npu|xpu|tpu|hpu|gaudi|mlu|musa"),
                                      RE2::Latin1);
-  static const RE2 no_cuda(whole_word(R"(cpu|mps|macos|windows|amd|rocm\d*|docs?|readthedocs)"),
-                           RE2::Latin1);
+  static const RE2 no_gpu(whole_word("cpu|mps|macos|windows|docs?|readthedocs"), RE2::Latin1);
+  static const RE2 ported(whole_word(R"(amd|rocm\d*)"), RE2::Latin1);
   const size_t shared = shared_folder(report.files);
   for (FileReport& file : report.files) {
     if (file.findings.empty()) continue;
     const std::string path = file.path.substr(shared);
-    const bool is_foreign = RE2::PartialMatch(path, other_accelerator);
-    if (!is_foreign && !RE2::PartialMatch(path, no_cuda)) continue;
+    // Whoever names a file means to port it, whatever it was written for.
+    const bool is_foreign = !file.named && has(path, other_accelerator);
+    if (!is_foreign && !has(path, ported) && (file.named || !has(path, no_gpu))) continue;
     for (Finding& finding : file.findings) {
       if (finding.mention && finding.mention->kind != Mention::Kind::module) {
         finding.mention->handled = true;
@@ -58,6 +59,7 @@ void drop_files_that_stay(ScanReport& report) {
   std::set<std::string_view> paths;
   for (const FileReport& file : report.files) paths.insert(file.path);
   for (FileReport& file : report.files) {
+    if (file.named) continue;
     std::string folder;
     std::string ending;
     const auto has_twin = [&](const char* vendor) {

@@ -37,7 +37,8 @@ struct ReadProblem {
 
 struct FileReport {
   std::string path;
-  size_t read = 0;  // An archive counts as the members that were.
+  bool named = false;  // On the command line.
+  size_t read = 0;     // An archive counts as the members that were.
   std::vector<Finding> findings;
   size_t suppressed = 0;
   std::vector<GpuBinary> binaries;

@@ -163,3 +163,18 @@ INSTALL = "run: pip install torch --index-url https://download.pytorch.org/whl/c
 )
 def test_a_file_that_a_port_leaves_alone_has_no_findings(tmp_path, name, text, other, is_reported):
     assert bool(places(tmp_path, {name: text, other: "x = 1\n"})) == is_reported
+    assert report(tmp_path, name, other)["findings"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_reported"),
+    [
+        ("run_npu.sh", "export NCCL_NVLS_ENABLE=1\n", True),
+        ("requirements-cpu.txt", "xformers\n", True),
+        ("docs/requirements.txt", "torch==2.9\n", True),
+        ("requirements-rocm.txt", "torch==2.9\n", False),
+    ],
+)
+def test_a_named_file_is_reported_unless_it_is_for_rocm(tmp_path, name, text, is_reported):
+    assert places(tmp_path, {name: text, "train.py": ""}) == []
+    assert bool(report(tmp_path, name, "train.py")["findings"]) == is_reported
