@@ -33,8 +33,7 @@ void check_all_patterns(const Component& component) {
     check_example(component, trace.line, trace.pattern, trace.example);
   }
   for (const ComponentMessage& message : component.messages) {
-    Signature whole = message.signature;
-    whole.pattern = message.line_pattern();
+    const Signature whole = message.line_signature();
     check_patterns({whole});
     check_example(component, whole.line, whole.pattern, message.example);
     Strings lines = component.examples;

@@ -121,11 +121,14 @@ void parse_log_tables(const TomlTable& table, Component& component) {
 
 }  // namespace
 
-std::string ComponentMessage::line_pattern() const {
+Signature ComponentMessage::line_signature() const {
   // The errors that code raises on purpose. A missing key or file is a slip, whatever it names.
   constexpr const char* refusal = "(?:Runtime|Value|Assertion|NotImplemented)Error[:(]";
-  if (about.empty()) return signature.pattern;
-  return "(?:" + (signature.pattern.empty() ? refusal : signature.pattern) + ").*(?:" + about + ")";
+  Signature line = signature;
+  if (!about.empty()) {
+    line.pattern = "(?:" + (line.pattern.empty() ? refusal : line.pattern) + ").*(?:" + about + ")";
+  }
+  return line;
 }
 
 Component parse_component(const std::string& id, const std::string& text) {

@@ -61,7 +61,8 @@ struct ComponentMessage {
   std::string about;       // Words that must follow the pattern, or with none, any refusal.
   bool catch_all = false;  // It says only where the trouble is, so any nearer answer comes first.
 
-  std::string line_pattern() const;
+  // `signature`, with `about` in its pattern.
+  Signature line_signature() const;
 };
 
 struct Component {

@@ -19,7 +19,7 @@ Json json_of(const ComponentTrace& trace) {
 Json json_of(const ComponentSwitch& way) { return {{"fix", way.fix}, {"when", way.when}}; }
 
 Json json_of(const ComponentMessage& message) {
-  return {{"pattern", message.line_pattern()},
+  return {{"pattern", message.line_signature().pattern},
           {"rank", name_of(message.signature.rank)},
           {"tell_apart", message.signature.tell_apart},
           {"example", message.example},

@@ -67,15 +67,14 @@ Answer answer_from(const Component& component, const std::string& cause, const s
 }
 
 void add_messages(Rules& rules, const Component& component) {
-  const Probe on_rocm{join({sign::rocm, sign::clang_error_in_kernel}, "|"), sign::absent_rocm};
+  static const Probe on_rocm{join({sign::rocm, sign::clang_error_in_kernel}, "|"),
+                             sign::absent_rocm};
   for (const ComponentMessage& message : component.messages) {
-    Signature signature = message.signature;
-    signature.pattern = message.line_pattern();
     Strings except;
     if (message.catch_all) except = {sign::survived, sign::only_informs};
     if (!message.about.empty()) except.emplace_back(sign::bad_checkpoint);
-    Rule& rule = add_rule(rules, answer_from(component, message.cause, message.fix), signature,
-                          join(except, "|"));
+    Rule& rule = add_rule(rules, answer_from(component, message.cause, message.fix),
+                          message.line_signature(), join(except, "|"));
     // A lead has no lower rank to take, so it waits for the sign.
     if (rule.needs_rocm) rule.with.push_back(add_probe(rules, on_rocm));
     if (message.catch_all) rule.tier = Tier::catch_all;
