@@ -39,8 +39,8 @@ std::string usual_fix(const Component& component) {
 }
 
 ComponentPackage parse_package(const TomlTable& table, const Component& component) {
-  table.allow_only(
-      {"distributions", "imports", "images", "verdict", "fix", "rocm_mark", "cuda_mark"});
+  table.allow_only({"distributions", "imports", "images", "verdict", "fix", "rocm_mark",
+                    "cuda_mark", "unchecked"});
   ComponentPackage package{.distributions = list_of(table, "distributions"),
                            .imports = list_of(table, "imports"),
                            .images = list_of(table, "images"),
@@ -48,7 +48,8 @@ ComponentPackage parse_package(const TomlTable& table, const Component& componen
                            .fix = table.has("fix") ? one_line(table, "fix") : usual_fix(component),
                            .rocm_mark = optional_line(table, "rocm_mark"),
                            .cuda_mark = optional_line(table, "cuda_mark"),
-                           .line = table.line()};
+                           .line = table.line(),
+                           .unchecked = table.boolean("unchecked").value_or(false)};
   if (package.distributions.empty() && package.imports.empty() && package.images.empty()) {
     table.fail(table.line(), "a [[package]] needs 'distributions', 'imports' or 'images'");
   }
@@ -125,9 +126,11 @@ Signature ComponentMessage::line_signature() const {
   // The errors that code raises on purpose. A missing key or file is a slip, whatever it names.
   constexpr const char* refusal = "(?:Runtime|Value|Assertion|NotImplemented)Error[:(]";
   Signature line = signature;
-  if (!about.empty()) {
-    line.pattern = "(?:" + (line.pattern.empty() ? refusal : line.pattern) + ").*(?:" + about + ")";
-  }
+  if (about.empty()) return line;
+  // In a refusal, a word in a path is only a name that the user chose.
+  line.pattern =
+      line.pattern.empty() ? std::string(refusal) + "(?:.* )?[^ /]*" : "(?:" + line.pattern + ").*";
+  line.pattern += "(?:" + about + ")";
   return line;
 }
 
@@ -172,6 +175,10 @@ std::string in_words(Portability verdict) {
   static constexpr std::array words{"works as it is", "works in part", "has a ROCm build",
                                     "has no port"};
   return words.at(static_cast<size_t>(verdict));
+}
+
+std::string in_words(const ComponentPackage& package) {
+  return package.unchecked ? "needs a ROCm build, and may have none" : in_words(package.verdict);
 }
 
 std::string Component::url() const {

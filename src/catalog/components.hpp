@@ -35,7 +35,9 @@ struct ComponentPackage {
   std::string rocm_mark;  // Patterns for an installed build's version or one of its requirements.
   std::string cuda_mark;
   int line = 0;
+  bool unchecked = false;  // It needs a ROCm build, and may have none.
 };
+std::string in_words(const ComponentPackage& package);
 
 // How the component's code looks in a log.
 struct ComponentTrace {

@@ -8,7 +8,7 @@ Json json_of(const ComponentPackage& package) {
           {"imports", package.imports},
           {"images", package.images},
           {"verdict", name_of(package.verdict)},
-          {"verdict_words", in_words(package.verdict)},
+          {"verdict_words", in_words(package)},
           {"fix", package.fix}};
 }
 
