@@ -25,6 +25,9 @@ struct Mention {
 // The fact that the project builds an extension of PyTorch's.
 inline const std::string extension_fact = "extension";
 
+// The fact that a workflow runs only on GitHub's own machines, which have no GPU.
+inline const std::string hosted_fact = "hosted";
+
 // A mention, or else a finding of the case `id`.
 struct Clue {
   uint32_t offset = 0;

@@ -18,6 +18,17 @@ bool needs_no_cuda(std::string_view text, Language language) {
          (language == Language::yaml && contains(text, "runs-on:") && !has(whole, gpu));
 }
 
+bool is_hosted_workflow(Piece text) {
+  static const RE2 runner(R"(\bruns-on:(.*))", RE2::Latin1);
+  static const RE2 hosted(R"(\s*["']?(?:ubuntu|windows|macos)-(?:latest|[\d.]+)["']?\s*(?:#.*)?)",
+                          RE2::Latin1);
+  bool any = false;
+  for (Piece name; RE2::FindAndConsume(&text, runner, &name); any = true) {
+    if (!RE2::FullMatch(name, hosted)) return false;
+  }
+  return any;
+}
+
 void read_images(Piece line, bool names_rocm_image, Declared& declared) {
   static const RE2 image(
       R"((?:^|[\s="']|:-)((?:docker://)?(?:nvcr\.io[/#][\w./-]+|[\w.-]+(?:/[\w.-]+)+:[\w$])))"
@@ -47,6 +58,9 @@ void add_declarations(std::string_view text, Language language, Clues& clues) {
   static const RE2 comment(R"((?:^|\s)(#(?:$|[^S]|S[^B]).*))", RE2::Latin1);
   if (language == Language::cpp || language == Language::cmake) return;
   Declared declared(text, needs_no_cuda(text, language), clues);
+  if (language == Language::yaml && is_hosted_workflow({text.data(), text.size()})) {
+    clues.facts.push_back(hosted_fact);
+  }
   const bool python = language == Language::python;
   const bool is_setup =
       python && contains(text, "setuptools") && has({text.data(), text.size()}, setup);
@@ -73,6 +87,7 @@ void add_declarations(std::string_view text, Language language, Clues& clues) {
     }
     if (language == Language::yaml) yaml_list.read(line);
   }
+  installs.finish();
 }
 
 }  // namespace hipguide

@@ -26,6 +26,8 @@ void Declared::add_requirement(Piece text, Piece context) {
   if (!is_wheel && RE2::PartialMatch(text, repository, &name) && !has(text, named)) {
     std::string words(name.data(), name.size());
     if (words.starts_with("Transformer")) RE2::GlobalReplace(&words, hump, "\\1-\\2");
+    // Alone, that name is conda's.
+    if (contains({text.data(), text.size()}, "state-spaces/mamba")) words = "mamba-ssm";
     add(Mention::Kind::distribution, name, words, context);
   } else if (is_wheel || RE2::PartialMatch(text, named, &name)) {
     add(Mention::Kind::distribution, name, {name.data(), name.size()}, context);

@@ -1,4 +1,5 @@
-// Code that a source holds as text: CUDA for load_inline or NVRTC, or a file that a script writes.
+// Code that a source holds as text: CUDA for load_inline or NVRTC, a job's script, or a file that a
+// script writes.
 #pragma once
 
 #include <string_view>

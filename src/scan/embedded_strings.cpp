@@ -22,6 +22,12 @@ bool is_compiler(std::string_view name) {
   return names.contains(name);
 }
 
+// A launcher writes its job's script, and submits it.
+bool is_shell_script(std::string_view text) {
+  static const RE2 start(R"((?m)^\s*(?:#!/\S*(?:/| +)(?:ba)?sh\b|#SBATCH --?\w))", RE2::Latin1);
+  return contains(text, "#") && RE2::PartialMatch({text.data(), text.size()}, start);
+}
+
 class StringSearch {
  public:
   StringSearch(std::string_view text, const Source& source)
@@ -31,13 +37,18 @@ class StringSearch {
     bool any = false;
     for (uint32_t at = 1; at < source_.size(); ++at) {
       if (python_ && source_.is(at, '(') && is_compiler(source_.text(at - 1))) note_compiler(at);
-      any = any || (is_literal(at) && mentions_cuda(source_.text(at)));
+      any = any || (is_literal(at) && (mentions_cuda(source_.text(at)) ||
+                                       (python_ && is_shell_script(source_.text(at)))));
     }
     if (!any && compiled_.empty()) return;
     for (uint32_t at = 1; at < source_.size(); ++at) {
       if (is_literal(at)) at = gather(at);
     }
     for (Text& one : texts_) {
+      if (python_ && !one.message && is_shell_script(one.code.text)) {
+        found.push_back({std::move(one.code), Language::shell});
+        continue;
+      }
       if (is_format(one.code.text)) fill_format_fields(one.code.text, 0);
       fill_placeholders(one.code.text, Language::cpp);
       const std::string_view code = one.code.text;

@@ -24,6 +24,8 @@ void ShellInstalls::read_assignment(Piece line) {
   Piece fallback, one, other, bare;
   if (!RE2::PartialMatch(line, assignment, &name, &fallback, &one, &other, &bare)) return;
   variables_[name] = std::max({fallback, one, other, bare});  // At most one is not empty.
+  static const RE2 exports(R"(^\s*export\s)");
+  if (has(line, exports)) exported_.insert(name);
 }
 
 // A word of an install. What a variable holds is reported where it is set, and only once.
@@ -82,6 +84,15 @@ void ShellInstalls::read_command(Piece line) {
       if (!is_value) add_argument(text, command, clones);
       is_value = RE2::FullMatch(text, takes_value);
     }
+  }
+}
+
+void ShellInstalls::finish() {
+  static const RE2 repository(R"((?:git\+)?https://github\.com/[\w-]+/[\w.-]+(?:@\S+)?)",
+                              RE2::Latin1);
+  for (const auto& [name, value] : variables_) {
+    if (!exported_.contains(name) || !RE2::FullMatch(value, repository)) continue;
+    declared_.add_requirement(value, value);
   }
 }
 

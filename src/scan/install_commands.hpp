@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,8 @@ class ShellInstalls {
     read_assignment(line);
     read_command(line);
   }
+  // Adds each repository that a variable exports for another file to install.
+  void finish();
 
  private:
   void read_assignment(Piece line);
@@ -30,6 +33,7 @@ class ShellInstalls {
   Declared& declared_;
   const char* command_end_ = text_.data();
   std::map<std::string, Piece> variables_;
+  std::set<std::string> exported_;
 };
 
 // Modal's images, a script's own metadata, and pip as a subprocess.

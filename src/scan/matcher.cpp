@@ -13,6 +13,7 @@
 #include "scan/locator.hpp"
 #include "scan/names.hpp"
 #include "scan/placeholders.hpp"
+#include "scan/ported_code.hpp"
 #include "scan/python_clues.hpp"
 #include "scan/suppressions.hpp"
 
@@ -89,25 +90,12 @@ class Matcher::Search {
     }
   }
 
-  // In its function, in a condition over it, or in a script that branches on the vendor.
   bool is_ported(const Context& signs, uint32_t at) {
-    const auto within = [&](Span span) { return occurs(signs, span, {}); };
-    if (source_.language == Language::cpp) return within(extent(Scope::function, at));
-    if (blocks_ != nullptr) {
-      return within(source_.function_at(at)) ||
-             (within({0, source_.size()}) && std::ranges::any_of(blocks_->heads_over(at), within));
+    if (!ported_) {
+      ported_.emplace(source_, blocks_,
+                      [this, &signs](Span span) { return occurs(signs, span, {}); });
     }
-    if (!branches_on_vendor_) {
-      branches_on_vendor_ = false;
-      for (uint32_t word = 1; word < source_.size(); ++word) {
-        const std::string_view text = source_.text(word);
-        if (source_.is(word - 1, ';') && (text.starts_with("if") || text.starts_with("el")) &&
-            within(source_.statement_at(word))) {
-          branches_on_vendor_ = true;
-        }
-      }
-    }
-    return *branches_on_vendor_ || within(source_.statement_at(at));
+    return ported_->holds(at);
   }
 
  private:
@@ -286,7 +274,7 @@ class Matcher::Search {
   const Matcher& matcher_;
   const Source& source_;
   const PythonBlocks* blocks_;
-  std::optional<bool> branches_on_vendor_;
+  std::optional<PortedCode> ported_;
   int64_t budget_;
   Names names_;
 };
@@ -411,9 +399,11 @@ TextScan Matcher::scan(std::string_view bytes, Language language, bool is_templa
   const std::string_view text = decoded;
 
   const bool has_defaults = language == Language::shell && contains(text, ":-");
-  std::string filled(is_template || has_defaults ? text : "");
+  const bool has_pairs = language == Language::yaml && contains(text, "value:");
+  std::string filled(is_template || has_defaults || has_pairs ? text : "");
   if (is_template) fill_placeholders(filled, language);
   if (has_defaults) take_defaults(filled);
+  if (has_pairs) join_variables(filled);
   Found found = find(filled.empty() ? text : filled, language, 0);
   TextScan result{.complete = found.complete,
                   .facts = std::move(found.facts),

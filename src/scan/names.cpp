@@ -7,10 +7,6 @@ constexpr int deepest_definition = 12;
 constexpr uint32_t longest_value = 128;
 constexpr int most_uses_searched = 2048;
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 }  // namespace
 
 Value Names::value_of(Span expression) {

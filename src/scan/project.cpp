@@ -137,10 +137,11 @@ class Project {
     }
     DependencyUse& use = report_.dependencies[place->second];
     if (std::ranges::count(use.names, mention.name) == 0) use.names.push_back(mention.name);
-    if (use.handled && !mention.handled) {
+    const bool handled = mention.handled || is_idle(mention);
+    if (use.handled && !handled) {
       std::tie(use.file, use.member, use.line) = std::tie(file.path, finding.member, finding.line);
     }
-    use.handled &= mention.handled;
+    use.handled &= handled;
     return use;
   }
 

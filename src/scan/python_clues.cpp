@@ -7,12 +7,6 @@
 namespace hipguide {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
-bool is_one_of(std::string_view word, Words words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 bool has(std::string_view word, const RE2& pattern) {
   return RE2::PartialMatch({word.data(), word.size()}, pattern);
 }
@@ -62,10 +56,32 @@ bool mistakes_gfx942(const Source& source, uint32_t at) {
   return is_one_of(test, {"==", "!="}) && source.text(at + 1) == "9";
 }
 
+// As in `(9, 0) <= name`.
+bool follows_hopper(const Source& source, uint32_t name) {
+  if (name < 2 || !is_one_of(source.text(name - 1), {"<=", ">"})) return false;
+  const bool is_pair = name > 6 && source.is(name - 2, ')');
+  return is_hopper(source, name - (is_pair ? 6 : 2));
+}
+
+// Where each `try` begins whose first handler raises.
+std::set<uint32_t> tries_that_insist(const PythonFile& file) {
+  const Source& source = file.source;
+  std::set<uint32_t> tries;
+  for (const Span statement : file.blocks.statements()) {
+    if (source.text(statement.begin) != "raise") continue;
+    const std::vector<Span> heads = file.blocks.heads_over(statement.begin);
+    const auto word = [&](Span head) { return source.text(head.begin); };
+    if (heads.size() < 3 || word(heads[1]) != "except") continue;
+    if (word(heads[2]) == "try") tries.insert(heads[2].begin);
+  }
+  return tries;
+}
+
 }  // namespace
 
 void add_imports(const PythonFile& file, Clues& clues) {
   const Source& source = file.source;
+  const std::set<uint32_t> insisting = tries_that_insist(file);
   for (const Span statement : file.blocks.statements()) {
     const std::string_view verb = source.text(statement.begin);
     if (verb != "import" && verb != "from") continue;
@@ -81,6 +97,7 @@ void add_imports(const PythonFile& file, Clues& clues) {
         file.is_ported(statement.begin) ||
         std::ranges::any_of(file.blocks.heads_over(statement.begin), [&](Span head) {
           return is_one_of(source.text(head.begin), {"try", "if"}) &&
+                 !insisting.contains(head.begin) &&
                  any_token(head, [&](uint32_t word) { return has(source.text(word), guard); });
         });
     for (; at < statement.end; ++at) {
@@ -117,7 +134,7 @@ void add_capability_clues(const PythonFile& file, Clues& clues) {
     });
     if (!has_capability || file.is_ported(statement.begin)) continue;
     const std::string_view function = file.blocks.function_name(statement.begin);
-    if (source.text(statement.begin) == "return") {
+    if (any_token(statement, [&](uint32_t at) { return source.text(at) == "return"; })) {
       clues.facts.push_back("capability " + std::string(function) + "()");
     } else if (const uint32_t name = assigned_name(source, statement)) {
       holders.insert(source.text(name));
@@ -126,12 +143,15 @@ void add_capability_clues(const PythonFile& file, Clues& clues) {
       }
     }
   }
-  for (uint32_t at = 1; at + 2 < source.size(); ++at) {
+  for (uint32_t at = 1; at + 1 < source.size(); ++at) {
     if (source.kind(at) != TokenKind::word) continue;
     const bool called = source.is(at + 1, '(');
     uint32_t next = called ? source.after(at + 1) : at + 1;
     if (source.is(next, '[') && source.text(next + 1) == "0") next = source.after(next);
-    if (!mistakes_gfx942(source, next) && !(called && is_hopper(source, at + 2))) continue;
+    if (!mistakes_gfx942(source, next) && !follows_hopper(source, at) &&
+        !(called && is_hopper(source, at + 2))) {
+      continue;
+    }
     // The rule reports a test that stands beside the query itself.
     const Span function = source.function_at(at);
     if (file.is_ported(at) ||

@@ -49,8 +49,8 @@ void mark_other_targets(ScanReport& report) {
   }
 }
 
-// A form for reports and a workflow that publishes CUDA's wheels stay as they are in a port. So
-// does the NVIDIA half of a pair of modules.
+// A form for reports stays as it is in a port, and so does a workflow that publishes CUDA's wheels
+// or that has no GPU. So does the NVIDIA half of a pair of modules.
 void drop_files_that_stay(ScanReport& report) {
   static const RE2 stays(
       R"((?:^|/)\.github/(?:\w+_TEMPLATE/|workflows/[^/]*(?:publish|release|wheel|build)))",
@@ -67,7 +67,9 @@ void drop_files_that_stay(ScanReport& report) {
     };
     const bool is_half = RE2::FullMatch(file.path, nvidia_module, &folder, &ending) &&
                          (has_twin("amd") || has_twin("rocm"));
-    if (is_half || RE2::PartialMatch(file.path, stays)) file.findings.clear();
+    if (is_half || has(file.path, stays) || std::ranges::count(file.facts, hosted_fact) != 0) {
+      file.findings.clear();
+    }
   }
 }
 

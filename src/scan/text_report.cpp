@@ -117,8 +117,9 @@ std::string plan_text(const std::vector<Group>& groups) {
         entry.id + (entry.id.starts_with(component_prefix) ? ": " + entry.title : ""), entry.fix);
   }
   if (mentions != 0) {
-    steps[0].insert(0, step(mentions, "dependencies",
-                            "Replace or drop those below that have a ROCm build or no port."));
+    steps[0].insert(
+        0, step(mentions, "dependencies",
+                "At the lines listed below, install the ROCm build, or replace what has none."));
   }
   std::string text;
   for (size_t at = 0; at < steps.size(); ++at) {
@@ -126,30 +127,6 @@ std::string plan_text(const std::vector<Group>& groups) {
     text += styled(Style::bold, headings.at(at)) + "\n" + steps.at(at) + "\n";
   }
   return text;
-}
-
-std::string dependencies_text(const ScanReport& report) {
-  if (report.dependencies.empty()) return "";
-  std::string text = styled(Style::bold, "Dependencies:") + "\n";
-  Strings working;
-  for (const DependencyUse& use : report.dependencies) {
-    const Portability verdict = use.dependency.package->verdict;
-    if (verdict == Portability::works) {
-      working.insert(working.end(), use.names.begin(), use.names.end());
-      continue;
-    }
-    Strings names = use.names;
-    if (names.size() > most_names_shown) {
-      names.resize(most_names_shown);
-      names.push_back(std::to_string(use.names.size() - most_names_shown) + " more");
-    }
-    text += "  " + styled(Style::bold, join(names, ", ")) + ": " + in_words(verdict) +
-            (use.handled ? ", and is optional or already chosen for ROCm (" : " (") +
-            printable_path(use.file, use.member) + ":" + std::to_string(use.line) + ") [" +
-            use.entry->id + "]\n       " + use.entry->fix + "\n";
-  }
-  if (!working.empty()) text += "  Work as they are: " + join(working, ", ") + "\n";
-  return text + "\n";
 }
 
 // "a.py:3,9; b.py:4; 7 more files"
@@ -171,6 +148,48 @@ std::string folded(const std::vector<Place>& places) {
     parts.push_back(path + ":" + join(lines, ","));
   }
   return join(parts, "; ");
+}
+
+std::string dependency_text(const DependencyUse& use, const std::vector<Group>& groups) {
+  Strings names = use.names;
+  if (names.size() > most_names_shown) {
+    names.resize(most_names_shown);
+    names.push_back(std::to_string(use.names.size() - most_names_shown) + " more");
+  }
+  const auto group = std::ranges::find(groups, use.entry.get(),
+                                       [](const Group& one) { return one.first().entry; });
+  const std::string places =
+      group == groups.end() ? printable_path(use.file, use.member) + ":" + std::to_string(use.line)
+                            : folded(group->places);
+  return "  " + styled(Style::bold, join(names, ", ")) + ": " + in_words(*use.dependency.package) +
+         (use.handled ? ", and is optional or already chosen for ROCm (" : " (") + places + ") [" +
+         use.entry->id + "]\n       " + use.entry->fix + "\n";
+}
+
+std::string dependencies_text(const ScanReport& report, const std::vector<Group>& groups) {
+  if (report.dependencies.empty()) return "";
+  std::string needed;
+  std::string optional;
+  Strings working;
+  Strings working_after;
+  std::set<std::string> named;  // What is imported as it is may still need another build.
+  for (const DependencyUse& use : report.dependencies) {
+    const bool works = use.dependency.package->verdict == Portability::works;
+    if (!works) (use.handled ? optional : needed) += dependency_text(use, groups);
+    const bool is_in_plan = std::ranges::any_of(groups, [&](const Group& group) {
+      return group.first().entry->id == use.entry->id && group.first().impact == Impact::blocks;
+    });
+    for (const std::string& name : use.names) {
+      if (named.insert(name).second && works)
+        (is_in_plan ? working_after : working).push_back(name);
+    }
+  }
+  const auto list = [](const std::string& heading, const Strings& names) {
+    return names.empty() ? "" : "  " + heading + ": " + join(names, ", ") + "\n";
+  };
+  return styled(Style::bold, "Dependencies:") + "\n" + needed + optional +
+         list("Work after the changes above", working_after) + list("Work as they are", working) +
+         "\n";
 }
 
 // The list of dependencies stands for their findings.
@@ -200,7 +219,7 @@ std::string as_text(const ScanReport& report, bool all) {
   std::string text;
   const auto [findings, read, suppressed, unread] = totals_of(report);
   const std::vector<Group> groups = groups_of(report);
-  text += plan_text(groups) + dependencies_text(report);
+  text += plan_text(groups) + dependencies_text(report, groups);
   std::string places;
   for (const FileReport& file : report.files) places += binaries_text(file);
   for (const Group& group : groups) places += places_text(group, all);

@@ -400,6 +400,17 @@ class Lexer {
     } else {
       read_mark();
     }
+    if (!cmake && opens_commands()) end_statement();
+  }
+
+  // A group's brace, `then` and their like are followed by a command, as the end of a line is.
+  bool opens_commands() const {
+    if (!in(blanks, peek(0)) || source_.size() < 2) return false;
+    const std::string_view word = source_.text(source_.size() - 1);
+    const std::string_view before = source_.text(source_.size() - 2);
+    if (word == "then" || word == "do" || word == "else") return before == ";";
+    return word == "{" && source_.language != Language::yaml &&
+           (before == ";" || before == ")" || before == "&&" || before == "||" || before == "RUN");
   }
 
   std::string_view text_;

@@ -84,6 +84,10 @@ struct Source {
   Span alternative_at(uint32_t at) const;
 };
 
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
 struct Comment {
   uint32_t offset;
   std::string_view text;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <charconv>
+#include <map>
 #include <utility>
 
 #include "scan/python_clues.hpp"
@@ -20,6 +21,7 @@ class Tiles {
     if (source_.text(statement.begin) == "def") sides_ = {};
     too_large_.clear();
     one_fits_ = false;
+    read_loops(statement);
     read_tuple(statement);
     for (uint32_t at = statement.begin; at < statement.end; ++at) {
       if (source_.is(at + 1, '=') || source_.is(at + 1, ':')) {
@@ -33,6 +35,27 @@ class Tiles {
   }
 
  private:
+  uint16_t number_at(uint32_t at) const {
+    const std::string_view digits = source_.text(at);
+    uint16_t number = 0;
+    std::from_chars(digits.begin(), digits.end(), number);
+    return number;
+  }
+
+  // `for size in [64, 128]`. The configuration with the least of each fits if any does.
+  void read_loops(Span statement) {
+    least_.clear();
+    for (uint32_t at = statement.begin; at < statement.end; ++at) {
+      if (source_.text(at) != "for" || source_.text(at + 2) != "in") continue;
+      if (!source_.is(at + 3, '[') && !source_.is(at + 3, '(')) continue;
+      uint16_t least = number_at(at + 4);
+      for (uint32_t next = at + 5; source_.is(next, ','); next += 2) {
+        if (source_.kind(next + 1) != TokenKind::mark) least = std::min(least, number_at(next + 1));
+      }
+      least_[source_.text(at + 1)] = least;
+    }
+  }
+
   // `m, n, k = 128, 128, 64`
   void read_tuple(Span statement) {
     uint32_t last = statement.begin;
@@ -45,10 +68,9 @@ class Tiles {
   }
 
   void assign(uint32_t name, uint32_t value) {
-    if (source_.kind(value) != TokenKind::number) return;
-    const std::string_view digits = source_.text(value);
-    uint16_t number = 0;
-    std::from_chars(digits.begin(), digits.end(), number);
+    const auto loop = least_.find(source_.text(value));
+    if (source_.kind(value) != TokenKind::number && loop == least_.end()) return;
+    const uint16_t number = loop == least_.end() ? number_at(value) : loop->second;
     static const RE2 side("(?i)(?:b|(?:block|blk|tile)_?(?:size_)?)([mnk])");
     const std::string word(source_.text(name));
     if (std::string letter; RE2::FullMatch(word, side, &letter)) {
@@ -86,6 +108,7 @@ class Tiles {
   const PythonFile& file_;
   const Source& source_;
   std::array<int64_t, 3> sides_{};
+  std::map<std::string_view, uint16_t> least_;
   int64_t stages_ = 0;
   uint32_t stages_at_ = 0;
   uint32_t tuple_end_ = 0;

@@ -156,6 +156,8 @@ INSTALL = "run: pip install torch --index-url https://download.pytorch.org/whl/c
         ("job.yml", "value: |\n  nvidia-smi\n", "train.py", True),
         (".github/workflows/publish.yml", INSTALL, "train.py", False),
         (".github/workflows/gpu-tests.yml", INSTALL, "train.py", True),
+        (".github/workflows/ci.yml", "runs-on: ubuntu-24.04\n" + INSTALL, "train.py", False),
+        (".github/workflows/ci.yml", "runs-on: ubuntu-22.04-gpu\n" + INSTALL, "train.py", True),
         ("gpus/nvidia_gpu.py", NVML, "gpus/amd_gpu.py", False),
         ("gpus/cuda.py", NVML, "gpus/rocm.py", False),
         ("gpus/cuda.py", NVML, "gpus/cpu.py", True),

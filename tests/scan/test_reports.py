@@ -30,6 +30,23 @@ def test_only_the_text_folds_repeats(tmp_path):
     assert len(report(tmp_path)["findings"]) == 5
 
 
+def test_each_dependency_has_one_verdict_and_its_places(tmp_path):
+    files = {
+        "requirements.txt": "torch\nray==2.44.1\npeft\npynvml\nnatten\n",
+        "setup.sh": "pip install torch\n",
+        "train.py": "import torch\n",
+    }
+    write(tmp_path, files)
+    lines = run(tmp_path, ".", status=1).stdout.split("Dependencies:\n")[1].split("\n\n")[0]
+    assert [line.split(" [")[0] for line in lines.splitlines() if line[2] != " "] == [
+        "  torch: has a ROCm build (requirements.txt:1; setup.sh:1)",
+        "  natten: needs a ROCm build, and may have none (requirements.txt:5)",
+        "  pynvml: has no port, and is optional or already chosen for ROCm (requirements.txt:4)",
+        "  Work after the changes above: ray",
+        "  Work as they are: peft",
+    ]
+
+
 def test_names_and_lines_cannot_drive_a_terminal(tmp_path):
     write(tmp_path, {"a\n\033[2J.cu": "y = __fsqrt_rn(x); // \033[2J"})
     text = run(tmp_path, ".", status=1).stdout
