@@ -69,7 +69,7 @@ const hipguideExplain = (() => {
       lastWidth = bytesIn(piece);
     };
     log.split("\n").forEach((physical, index) => {
-      for (const line of unescaped(physical).split(/[\r\n]/).map(visibleText)) {
+      for (const line of unescaped(physical).split(/[\r\n]|(?<=<br(?: ?\/)?>)/).map(visibleText)) {
         for (let at = 0; at < line.length; at += rules.longest_piece) {
           addPiece(line.slice(at, at + rules.longest_piece), index + 1, at > 0);
         }
@@ -107,15 +107,25 @@ const hipguideExplain = (() => {
 
   // The lines around an error, in the order in which they tell whose code it is.
   function witnesses(rules, probe, windows, position, error) {
-    const texts = (from, to) => windows.slice(Math.max(0, from), to).map(({ texts }) => texts[0]);
+    const isOwn = ({ prefix }) =>
+      rules.rank_labels.every((label) => {
+        const [theirs, ours] = [prefix, windows[position].prefix].map((text) => text.match(label));
+        return !theirs || !ours || theirs[0] === ours[0];
+      });
+    const own = (from, to) => windows.slice(Math.max(0, from), to).filter(isOwn);
+    const texts = (from, to) => own(from, to).map(({ texts }) => texts[0]);
     const ahead = probe.suspects === rules.circles.components ? rules.lines_after : 0;
     const after = texts(position + 1, position + 1 + ahead);
     const before = texts(position - probe.reach, position).reverse();
     const start = before.findIndex((line) => line.match(rules.traceback_start));
+    const step = before.findIndex((line) => line.match(rules.probes[rules.progress].pattern));
     const kernels = after.filter((line) => line.match(rules.kernel_line));
-    const frames = start < 0 ? [...before, ...after] : before.slice(0, start);
-    const near = windows.slice(Math.max(0, position - probe.reach), position + 1).reverse();
-    const others = [...kernels, ...frames].filter((line) => !line.match(rules.settings_line));
+    const sinceStep = step < 0 ? before : before.slice(0, step);
+    const frames = start < 0 ? [...sinceStep, ...after] : before.slice(0, start);
+    const near = own(position - probe.reach, position + 1).reverse();
+    const others = [...kernels, ...frames].filter(
+      (line) => !line.match(rules.settings_line) && !line.match(rules.bystander_line),
+    );
     return [error, ...others, ...near.map(({ prefix }) => prefix)];
   }
 
@@ -169,17 +179,22 @@ const hipguideExplain = (() => {
   function rulesMet(rules, sightings) {
     const seen = (probe) => sightings[probe].count > 0;
     const position = (rule) => sightings[rule.probe].position;
+    const isLater = (probe, other) => sightings[probe].lastPosition > sightings[other].lastPosition;
     const isBesideThePoint = (rule) => {
-      const follows = (probe) => sightings[probe].lastPosition > sightings[rule.probe].lastPosition;
+      const follows = (probe) => isLater(probe, rule.probe);
+      if (follows(rules.progress) && sightings[rule.probe].line.match(rules.logged_error)) return true;
       const warnsThere = (other) =>
         other.tier === rules.tiers.warning && position(other) === position(rule);
       const isVague = rule.tier >= rules.tiers.error_lead && rule.tier < rules.tiers.warning;
       if (isVague || sightings[rule.probe].leads.length > 0) {
         return (isVague && follows(rules.progress)) || rules.rules.some(warnsThere);
       }
-      if (rule.tier === rules.tiers.aftermath) return seen(rules.ordinary_bug);
+      if (rule.tier === rules.tiers.aftermath) {
+        return seen(rules.ordinary_bug) && !isLater(rules.progress, rules.ordinary_bug);
+      }
       if (rule.tier !== rules.tiers.warning) return false;
-      return follows(rules.ordinary_bug) || (rule.with.length === 0 && follows(rules.progress));
+      const wentOn = follows(rules.progress) || follows(rules.plain_error);
+      return follows(rules.ordinary_bug) || (rule.with.length === 0 && wentOn);
     };
     return rules.rules
       .filter((rule) => seen(rule.probe) && rule.with.every(seen) && !rule.unless.some(seen))

@@ -1,13 +1,27 @@
 #include "explain/blame.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <optional>
 #include <utility>
 
 #include "explain/screen.hpp"
+#include "explain/signs.hpp"
 
 namespace hipguide {
+
+bool is_from_another_rank(std::string_view prefix, std::string_view own_prefix) {
+  static const std::deque<RE2> labels(rank_labels.begin(), rank_labels.end());
+  return prefix != own_prefix && std::ranges::any_of(labels, [&](const RE2& label) {
+           const auto find = [&](std::string_view text, re2::StringPiece& found) {
+             return label.Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, &found,
+                                1);
+           };
+           re2::StringPiece theirs, ours;
+           return find(prefix, theirs) && find(own_prefix, ours) && theirs != ours;
+         });
+}
 
 // Compiled when first needed.
 struct Blame::Patterns {
@@ -30,14 +44,18 @@ struct Blame::Patterns {
     const auto start = std::ranges::find_if(scene.before, [&](std::string_view line) {
       return find(traceback_start, line).has_value();
     });
-    lines.insert(lines.end(), scene.before.begin(), start);
+    // What a job printed before its last good step is not about the error.
+    const auto step = std::find_if(scene.before.begin(), start, [&](std::string_view line) {
+      return start == scene.before.end() && find(sign::progress, line);
+    });
+    lines.insert(lines.end(), scene.before.begin(), step);
     // A crash prints its frames afterwards, the innermost first.
     if (start == scene.before.end())
       lines.insert(lines.end(), scene.after.begin(), scene.after.end());
-    const auto lists_settings = [&](std::string_view line) {
-      return find(settings_line, line).has_value();
+    const auto tells_nothing = [&](std::string_view line) {
+      return find(settings_line, line) || find(bystander_line, line);
     };
-    lines.erase(std::remove_if(lines.begin() + 1, lines.end(), lists_settings), lines.end());
+    lines.erase(std::remove_if(lines.begin() + 1, lines.end(), tells_nothing), lines.end());
     lines.insert(lines.end(), scene.prefixes.begin(), scene.prefixes.end());
     return lines;
   }

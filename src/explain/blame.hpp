@@ -1,6 +1,7 @@
 // Whose code failed, going by the frames, paths and kernel names nearest to an error.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,16 @@ inline constexpr const char* kernel_line = "Kernel Name|ShaderName|kernel: ";
 inline constexpr const char* traceback_start = R"(Traceback \(most recent call last)";
 // A server lists its settings as it starts and as it dies, which names every feature.
 inline constexpr const char* settings_line = R"((?:\w'?[=:] ?[^ ,]+, '?\w*){5})";
+
+// Every job prints these as it starts, or once another rank has died.
+inline constexpr const char* bystander_line =
+    R"(^Librccl path|^RCCL version|NCCL INFO|NCCL WARN (Missing "|NUMA)|is using nccl==)"
+    R"(|[Cc]onnection (closed|reset) by)";
+// Each launcher's name for a process, in a line's prefix.
+inline constexpr std::array rank_labels{R"(\[[Rr]ank ?\d+\])", R"(\[default\d+\])",
+                                        R"(Worker_TP\d+)", R"(^\d+: )"};
+
+bool is_from_another_rank(std::string_view prefix, std::string_view own_prefix);
 
 struct Scene {
   std::string_view error;

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <tuple>
 
 #include "explain/ranking.hpp"
+#include "explain/ranks.hpp"
 
 namespace hipguide {
 namespace {
@@ -22,7 +24,8 @@ struct Ending {
 
 const Sighting* own_error(const Rules& rules, const Sightings& sightings) {
   const auto found = sightings.find(rules.own_failure);
-  const Sighting* first = found == sightings.end() ? nullptr : &found->second;
+  const bool was_outlived = is_later(sightings, rules.progress, rules.own_failure);
+  const Sighting* first = found == sightings.end() || was_outlived ? nullptr : &found->second;
   for (const Explanation& match : rank_matches(rules, sightings)) {
     if (match.tier > Tier::likely) break;
     if (first == nullptr || match.sighting->position < first->position) first = match.sighting;
@@ -53,43 +56,44 @@ void keep_common_time(std::vector<Ending>& endings) {
   }
 }
 
-std::optional<uint64_t> rank_in(const std::string& line) {
-  static const std::array<RE2, 4> labels{
-      RE2(R"(\[[Rr]ank ?(\d+)\])", RE2::Latin1),
-      RE2(R"((?:\[default|\(Worker_TP|\(VllmWorker rank=| TP)(\d+)[\]_ )])", RE2::Latin1),
-      RE2(R"(^\[\d+,(\d+)\]<std)", RE2::Latin1), RE2(R"(^(\d{1,5}): )", RE2::Latin1)};
-  for (const RE2& label : labels) {
-    if (uint64_t rank = 0; RE2::PartialMatch(line, label, &rank)) return rank;
+// The only process that did not give up on a peer.
+std::optional<FirstFailure> silent_one(const Rules& rules, const std::vector<Ending>& endings,
+                                       const Strings& files) {
+  std::set<std::string> waiting;
+  std::set<std::string> shapes;
+  for (const Ending& ending : endings) {
+    if (!ending.log->sightings.contains(rules.peer_failure)) continue;
+    waiting.insert(process_of(ending.log->file));
+    shapes.insert(shape_of(ending.log->file));
   }
-  return std::nullopt;
-}
-
-// As in rank3.log, 3.err, and torchrun's attempt_0/3/stderr.log.
-std::optional<uint64_t> rank_in_name(const std::string& file) {
-  static const RE2 named(R"(.*(?:[Rr]ank[-_.]?|attempt_\d+/)(\d+))", RE2::Latin1);
-  static const RE2 numbered(R"((?:^|/)(\d{1,4})\.\w+$)", RE2::Latin1);
-  uint64_t rank = 0;
-  if (RE2::PartialMatch(file, named, &rank) || RE2::PartialMatch(file, numbered, &rank))
-    return rank;
-  return std::nullopt;
+  const bool names_are_alike = shapes.size() < waiting.size();
+  Strings silent;
+  for (const std::string& file : files) {
+    if (waiting.insert(process_of(file)).second) silent.push_back(file);
+  }
+  // A file that is named unlike the ranks' logs, such as a recipe, is no rank's.
+  if (names_are_alike || silent.size() > 1) {
+    std::erase_if(silent,
+                  [&](const std::string& file) { return !shapes.contains(shape_of(file)); });
+  }
+  if (shapes.empty() || silent.size() != 1) return std::nullopt;
+  return FirstFailure{Basis::silent, silent[0], rank_in_name(silent[0], files)};
 }
 
 std::optional<FirstFailure> first_of(const Rules& rules, const std::vector<Ending>& endings) {
+  Strings files;
+  for (const Ending& ending : endings) files.push_back(ending.log->file);
   const auto& [log, error, time] = endings[0];
-  if (error == nullptr) {
-    const auto is_silent = [&](const Ending& ending) {
-      return !ending.log->sightings.contains(rules.peer_failure);
-    };
-    if (endings.size() == 1 || std::ranges::count_if(endings, is_silent) != 1) return std::nullopt;
-    const std::string& file = std::ranges::find_if(endings, is_silent)->log->file;
-    return FirstFailure{.basis = Basis::silent, .file = file, .rank = rank_in_name(file)};
-  }
+  if (error == nullptr) return silent_one(rules, endings, files);
   FirstFailure first{Basis::order, log->file, rank_in(error->prefix + error->line), error->line,
                      error->line_number};
   if (endings.size() == 1) return first.rank ? std::optional(first) : std::nullopt;
-  if (!first.rank) first.rank = rank_in_name(log->file);
-  first.basis = time < endings[1].time ? Basis::clock : Basis::unsure;
-  if (endings[1].error == nullptr) first.basis = Basis::only;
+  if (!first.rank) first.rank = rank_in_name(log->file, files);
+  const auto next = std::ranges::find_if(endings, [&](const Ending& other) {
+    return other.error != nullptr && process_of(other.log->file) != process_of(first.file);
+  });
+  first.basis = Basis::only;
+  if (next != endings.end()) first.basis = time < next->time ? Basis::clock : Basis::unsure;
   return first;
 }
 

@@ -1,6 +1,7 @@
 #include "explain/json.hpp"
 
 #include "explain/blame.hpp"
+#include "explain/signs.hpp"
 #include "support/json.hpp"
 
 namespace hipguide {
@@ -22,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Rule, answer, probe, tier, ran
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Answer, id, title, cause, fix, url, tell_apart)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Rules, probes, rules, answers, suspects, rocm,
                                                   nvidia, cuda_build, missing_nvidia, progress,
-                                                  ordinary_bug)
+                                                  ordinary_bug, plain_error)
 
 namespace {
 
@@ -60,6 +61,9 @@ std::string as_json(const Rules& rules) {
                {"circles", {{"nobody", Circle::nobody}, {"components", Circle::components}}},
                {"kernel_line", kernel_line},
                {"settings_line", settings_line},
+               {"bystander_line", bystander_line},
+               {"rank_labels", rank_labels},
+               {"logged_error", sign::logged_error},
                {"traceback_start", traceback_start},
                {"lines_after", lines_after},
                {"most_leads", most_leads},

@@ -18,7 +18,7 @@ namespace {
 constexpr auto plain_bytes = [] {
   std::array<bool, 256> plain{};
   for (size_t byte = ' '; byte <= '~'; ++byte) plain.at(byte) = byte != '\\' && byte != '"';
-  plain.at('\'') = false;
+  plain.at('\'') = plain.at('>') = false;
   return plain;
 }();
 
@@ -197,6 +197,10 @@ void LogCleaner::take(char byte) {
     line_ += ' ';
   } else if (value >= ' ' && value <= '~') {
     line_ += byte;
+    if (byte == '>' &&
+        (line_.ends_with("<br>") || line_.ends_with("<br/>") || line_.ends_with("<br />"))) {
+      end_line();
+    }
   } else if (value >= 0xC2 && value <= 0xF4) {
     sequence_ = Sequence::utf8;
     character_ = byte;

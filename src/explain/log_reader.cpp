@@ -73,7 +73,8 @@ bool may_be_log(const fs::path& path) {
                               ".zip", ".py",   ".pyc",    ".sh",          ".md"};
   const std::string name = path.filename();
   return std::ranges::count(others, path.extension().string()) == 0 && path.stem() != "core" &&
-         !name.starts_with("gpucore.") && !name.starts_with("events.out.");
+         !name.starts_with("gpucore.") && !name.starts_with("events.out.") &&
+         !name.starts_with("dashboard");  // Ray's reports errors that touch no job.
 }
 
 Strings logs_under(const fs::path& folder) {

@@ -1,21 +1,26 @@
 #include "explain/ranking.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <ranges>
 #include <set>
 #include <tuple>
 
+#include "explain/signs.hpp"
+
 namespace hipguide {
 namespace {
 
-// A job that went on working after a warning or a vague error was healthy, and one that went on
-// from a warning to an ordinary bug died of that. A timeout only follows such a bug, wherever it
-// is. Nobody is to blame for a known warning that calls itself an error.
+// A job that went on working after a warning, a vague error or one that it only logged was healthy,
+// and one that went on from a warning to an ordinary bug died of that. A timeout only follows such
+// a bug, unless the work went on. Nobody is to blame for a known warning that calls itself an
+// error.
 bool is_beside_the_point(const Rules& rules, const Sightings& sightings, const Rule& rule) {
-  const auto follows = [&](size_t probe) {
-    return sightings.contains(probe) &&
-           sightings.at(probe).last_position > sightings.at(rule.probe).last_position;
-  };
+  const auto follows = [&](size_t probe) { return is_later(sightings, probe, rule.probe); };
+  static const RE2 logged(sign::logged_error, RE2::Latin1);
+  if (follows(rules.progress) && RE2::PartialMatch(sightings.at(rule.probe).line, logged))
+    return true;
   const auto warns_there = [&](const Rule& other) {
     return other.tier == Tier::warning && sightings.contains(other.probe) &&
            sightings.at(other.probe).position == sightings.at(rule.probe).position;
@@ -24,9 +29,13 @@ bool is_beside_the_point(const Rules& rules, const Sightings& sightings, const R
   if (is_vague || !sightings.at(rule.probe).leads.empty()) {
     return (is_vague && follows(rules.progress)) || std::ranges::any_of(rules.rules, warns_there);
   }
-  if (rule.tier == Tier::aftermath) return sightings.contains(rules.ordinary_bug);
+  if (rule.tier == Tier::aftermath) {
+    return sightings.contains(rules.ordinary_bug) &&
+           !is_later(sightings, rules.progress, rules.ordinary_bug);
+  }
   return rule.tier == Tier::warning &&
-         (follows(rules.ordinary_bug) || (rule.with.empty() && follows(rules.progress)));
+         (follows(rules.ordinary_bug) ||
+          (rule.with.empty() && (follows(rules.progress) || follows(rules.plain_error))));
 }
 
 std::vector<const Rule*> rules_met(const Rules& rules, const Sightings& sightings) {

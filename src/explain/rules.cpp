@@ -70,8 +70,8 @@ void add_messages(Rules& rules, const Component& component) {
   static const Probe on_rocm{join({sign::rocm, sign::clang_error_in_kernel}, "|"),
                              sign::absent_rocm};
   for (const ComponentMessage& message : component.messages) {
-    Strings except;
-    if (message.catch_all) except = {sign::survived, sign::only_informs};
+    Strings except{sign::rejected_candidate};
+    if (message.catch_all) except.insert(except.end(), {sign::survived, sign::only_informs});
     if (!message.about.empty()) except.emplace_back(sign::bad_checkpoint);
     Rule& rule = add_rule(rules, answer_from(component, message.cause, message.fix),
                           message.line_signature(), join(except, "|"));
@@ -166,7 +166,7 @@ void add_simulator_reports(Rules& rules) {
 }
 
 void add_blame(Rules& rules, Tier tier, const char* pattern, Circle suspects, size_t reach) {
-  std::string except = join({sign::survived, sign::peer_failure}, "|");
+  std::string except = join({sign::survived, sign::peer_failure, sign::rejected_candidate}, "|");
   if (tier == Tier::catch_all) except = join({except, sign::only_informs}, "|");
   const size_t probe = add_probe(rules, {pattern, except, true, suspects, reach});
   rules.rules.push_back({.probe = probe, .tier = tier, .rank = lead});
@@ -178,11 +178,14 @@ void add_signs(Rules& rules) {
   rules.cuda_build = add_probe(rules, {sign::cuda_build});
   rules.missing_nvidia = add_probe(rules, {sign::missing_nvidia});
   rules.ordinary_bug = add_probe(rules, {sign::ordinary_bug, sign::survived, true});
+  rules.plain_error = add_probe(
+      rules, {sign::raised,
+              join({sign::survived, sign::peer_failure, sign::rocm, sign::about_gpus}, "|"), true});
   rules.progress = add_probe(rules, {.pattern = sign::progress, .counted = true});
   rules.peer_failure = add_probe(rules, {sign::peer_failure});
   rules.own_failure =
       add_probe(rules, {join({sign::fault, sign::gpu_error, R"(\wError: |Error$)"}, "|"),
-                        join({sign::survived, sign::peer_failure}, "|")});
+                        join({sign::survived, sign::peer_failure}, "|"), true});
   add_blame(rules, Tier::fault_lead, sign::fault, Circle::components, whole_traceback);
   add_blame(rules, Tier::gpu_lead, sign::missing_package, Circle::packages, 0);
   add_blame(rules, Tier::gpu_lead, sign::gpu_error, Circle::components, whole_traceback);
@@ -224,7 +227,9 @@ Rules rules_of(const std::vector<Case>& cases, const std::vector<Component>& com
   for (const Case& entry : cases) {
     const std::string fix = entry.fix + (is_mended_in_code(entry) ? for_anothers_code : "");
     const Answer answer{entry.id, entry.title, entry.cause, fix, entry.url(), ""};
-    for (const Signature& signature : entry.signatures) add_rule(rules, answer, signature);
+    for (const Signature& signature : entry.signatures) {
+      add_rule(rules, answer, signature, sign::rejected_candidate);
+    }
   }
   for (const Component& component : components) {
     add_messages(rules, component);

@@ -92,6 +92,7 @@ struct Rules {
   size_t cuda_build = 0;      // or from a build for one
   size_t missing_nvidia = 0;  // that found none,
   size_t ordinary_bug = 0;    // that the job died of something else,
+  size_t plain_error = 0;     // or of anything that does not speak of the GPU,
   size_t progress = 0;        // that it was working,
   size_t own_failure = 0;     // that a process failed by itself,
   size_t peer_failure = 0;    // or that it gave up on another.

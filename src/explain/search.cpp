@@ -107,6 +107,8 @@ class Search::Engine {
  public:
   explicit Engine(const Rules& rules)
       : probes_(rules.probes),
+        progress_(rules.progress),
+        own_failure_(rules.own_failure),
         screen_(probes_),
         blame_(rules.suspects),
         compiled_(probes_.size()) {}
@@ -149,6 +151,8 @@ class Search::Engine {
   void search_batches(size_t leave) {
     for (; screened_.size() > leave; screened_.pop_front()) {
       for (Block& block : screened_.front().get()) {
+        // First, since it tells which errors were outlived.
+        std::ranges::partition(block.candidates, [&](size_t id) { return id == progress_; });
         for (const int id : block.candidates) search(block, id);
         earlier_.push_front(std::move(block));
         if (earlier_.size() > (lines_before / shared_lines)) earlier_.pop_back();
@@ -171,6 +175,8 @@ class Search::Engine {
     for (size_t index = 0; index < block.own_lines; ++index) {
       const std::string_view found = block.match_from(pattern, index);
       if (found.empty() || (!probe.except.empty() && matches(except, found))) continue;
+      // A process fails at its first error since it last worked.
+      if (id == own_failure_ && is_later(sightings_, progress_, id)) sightings_.erase(id);
       if (sightings_.contains(id) || note_first(block, index, id, excerpt(pattern, found))) {
         ++sightings_[id].count;
         sightings_[id].last_position = block.lines_before + index;
@@ -191,11 +197,13 @@ class Search::Engine {
     if (probe.suspects != Circle::nobody) {
       Scene scene{.error = line, .prefixes = {before[0].prefix}};
       for (size_t back = 1; back < before.size() && back <= probe.reach; ++back) {
+        if (is_from_another_rank(before[back].prefix, before[0].prefix)) continue;
         scene.before.push_back(before[back].text);
         if (!before[back].prefix.empty()) scene.prefixes.push_back(before[back].prefix);
       }
       const size_t end = std::min(block.lines.size(), index + 1 + lines_after);
       for (size_t next = index + 1; next < end && probe.suspects == Circle::components; ++next) {
+        if (is_from_another_rank(block[next].prefix, before[0].prefix)) continue;
         scene.after.push_back(block[next].text);
       }
       first.leads = blame_.leads(scene, probe.suspects);
@@ -220,6 +228,8 @@ class Search::Engine {
   }
 
   std::vector<Probe> probes_;
+  size_t progress_;
+  size_t own_failure_;
   Screen screen_;
   Blame blame_;
   std::vector<std::unique_ptr<Compiled>> compiled_;

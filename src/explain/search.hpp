@@ -30,6 +30,12 @@ struct Sighting {
 // By probe, and only those that were seen.
 using Sightings = std::map<size_t, Sighting>;
 
+// Whether both were seen, and `probe` last.
+inline bool is_later(const Sightings& sightings, size_t probe, size_t other) {
+  return sightings.contains(probe) && sightings.contains(other) &&
+         sightings.at(probe).last_position > sightings.at(other).last_position;
+}
+
 class Search {
  public:
   // Throws std::invalid_argument at a pattern that does not compile.

@@ -12,10 +12,12 @@ inline constexpr const char* rocm =
     R"(|\broc(fft|FFT|rand|RAND|sparse|SPARSE|solver|SOLVER|tracer))";
 // nvcc gives the line in brackets, so this is most often HIP's compiler.
 inline constexpr const char* clang_error_in_kernel = R"(\.cuh?:\d+:\d+: error)";
-// PyTorch's and vLLM's environment reports, and ollama's start, name ROCm on every machine.
+// Reports of the environment, Slurm, and the start of vLLM, JAX and ollama name ROCm anywhere.
 inline constexpr const char* absent_rocm =
     R"((ROCM|HIP|MIOpen|ROCm).*: (N/A|None|Not Set|Disabled|Could not collect))"
-    R"(|HIP_VISIBLE_DEVICES: HSA_OVERRIDE_GFX_VERSION: |Dynamic LLM libraries)";
+    R"(|HIP_VISIBLE_DEVICES: HSA_OVERRIDE_GFX_VERSION: |Dynamic LLM libraries)"
+    R"(|if ROCm platform is available|ROCm platform is not available|^ROCR_VISIBLE_DEVICES=)"
+    R"(|^INFO.*Unable to initialize backend 'rocm')";
 
 // Only what takes NVIDIA's hardware or compiler: a CUDA wheel on an AMD machine says CUDA too.
 inline constexpr const char* nvidia =
@@ -28,7 +30,7 @@ inline constexpr const char* nvidia =
     R"(|cudaError(NoKernel|Invalid|Illegal|Launch|Memory)\w*: |== cudaSuccess \(|command '\S*nvcc' failed)"
     R"(|\.cuh?( at line|\(\d+\): CUDA)|in file \S+\.cu$|transport/nvls\.cc|on a platform CUDA)"
     R"(|libkineto::Cupti|/libtorch_cuda\.so\)|GPU has capability \([78],|detected platform cuda)"
-    R"(|__cudaRegisterLinkedBinary)";
+    R"(|__cudaRegisterLinkedBinary|when calling .cublas)";
 
 // A CUDA build of PyTorch, or a call of nvcc, shows NVIDIA too, unless its parts are missing.
 inline constexpr const char* cuda_build = R"(\d\+cu1\d\d\b|bin/nvcc -)";
@@ -40,13 +42,27 @@ inline constexpr const char* ordinary_bug =
     R"(\b(Value|Key|Index|Type|Name|Attribute|Syntax|ZeroDivision|FileNotFound|Permission)Error: )"
     R"(|shapes cannot be multiplied|size mismatch for |must match the size of tensor)";
 
+// An exception's last line. One that matches `about_gpus` too is no plain one.
+inline constexpr const char* raised = R"(^[\w.]+(Error|Exception): )";
+inline constexpr const char* about_gpus =
+    "NCCL|CUDA|cuda[A-Z]|GPU|[Kk]ernel|[Aa]ttention|[Ss]ignal";
+
+// An exception that a program reports as it goes on.
+inline constexpr const char* logged_error =
+    R"((\b(WARN(ING)?|INFO)\b|[Rr]etrying|[Ii]gnoring).*\wError[:(])";
+
+// Inductor tries several kernels, and reports each that does not fit.
+inline constexpr const char* rejected_candidate =
+    R"(select_algorithm\.py:\d+\] .*out of resource|out of resource.*Ignoring this choice)";
+
 // An error that is only mentioned: it was caught, or this is the source line that raises it.
 inline constexpr const char* survived =
     R"(\b(WARN(ING)?|INFO|DEBUG)\b.*Error|[Ww]arning\b|\(\w+Error[:(]|^(raise|except) )"
     R"(|[Ii]gnor(ed|ing)|[Ss]kipp(ed|ing)|[Ff]alling back|tainting kernel|register \w+ factory|amdgpu\.ids)";
 
 inline constexpr const char* progress =
-    R"(\bloss'?[:=] ?\d|Application startup complete|Avg bus bandwidth|[Tt]hroughput\b.{0,30}: ?\d)";
+    R"((\b|train_|val_)loss'?[:=] ?\d|Application startup complete|Avg bus bandwidth)"
+    R"(|[Tt]hroughput\b.{0,30}: ?\d|Processed prompts: 100%)";
 
 // A kernel went wrong, and the message does not say whose it was.
 inline constexpr const char* fault =
@@ -89,6 +105,7 @@ inline constexpr const char* missing_package =
 inline constexpr const char* peer_failure =
     R"(collective operation timeout|[Cc]onnection (closed|reset) by (remote )?peer|ChildFailedError)"
     R"(|remote process exited|ncclRemoteError|[Tt]imed out|watchdog (thread terminated|got stuck))"
-    R"(|Broken pipe|SIGTERM|Signal 15|got signal: 15|Some NCCL operations have failed)";
+    R"(|Broken pipe|SIGTERM|Signal 15|got signal: 15|Some NCCL operations have failed)"
+    R"(|communicator was aborted|wait timeout after)";
 
 }  // namespace hipguide::sign

@@ -119,6 +119,7 @@ def as_csv(text):
 
 # Ways in which the same log arrives, as text.
 DISGUISES = {
+    "breaks of html": lambda text: html.escape(text).replace("\n", "<br>"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "byte-order mark": lambda text: "\ufeff" + text,
     "torchrun": prefixed("[default3]:[rank3]: "),

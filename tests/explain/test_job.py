@@ -4,6 +4,7 @@ import gzip
 import json
 
 import pytest
+from explain.whole_logs import CAUGHT, STEP
 from projects import HIPGUIDE, call
 
 FAULT = "Memory access fault by GPU node-4 (Agent handle: 0x55d0) on address 0x7f12."
@@ -39,6 +40,19 @@ def first_in(folder):
         ({"0.err": FULL, "1.err": f"14:07:11 {FULL}"}, (0, "unsure")),
         ({"0.err": TIMEOUT, "1.err": "step 9", "2.err": TIMEOUT}, (1, "silent")),
         ({"0.err": "step 9", "1.err": "step 9"}, None),
+        ({"0.err": f"{CAUGHT}{STEP}{TIMEOUT}", "1.err": FULL}, (1, "only")),
+        ({"0.err": f"{CAUGHT}{STEP}KeyError: 1", "1.err": TIMEOUT}, (0, "only")),
+        ({"0.err": "RuntimeError: NCCL communicator was aborted", "1.err": FULL}, (1, "only")),
+        ({"dashboard.log": "ImportError: aiohttp", "a.err": "", "rank1.err": FULL}, (1, "only")),
+        ({"attempt_0/2/error.json": FULL, "attempt_0/2/stderr.log": FULL}, (2, "only")),
+        ({"rank0.err": TIMEOUT, "rank0.out": "", "rank1.err": "", "rank1.out": ""}, (1, "silent")),
+        ({"rank0.log": TIMEOUT, "rank1.log": "", "config.yaml": ""}, (1, "silent")),
+        ({"rank0.log": TIMEOUT, "rank1.log": "", "rank2.log": ""}, None),
+        ({"rank0.log": TIMEOUT, "rank1.log": TIMEOUT, "config.yaml": ""}, None),
+        ({"head.log": TIMEOUT, "worker.log": ""}, (None, "silent")),
+        ({"rank1.log": FULL, "rank1.trace": "", "rank0.log": TIMEOUT}, (1, "only")),
+        ({"pod-0/main/0.log": TIMEOUT, "pod-2/main/0.log": FAULT}, (None, "only")),
+        ({"a/attempt_0/3/stderr.log": TIMEOUT, "b/attempt_0/3/stderr.log": FAULT}, (None, "only")),
     ],
 )
 def test_the_first_to_fail_is_named_with_the_reason(tmp_path, logs, expected):
@@ -49,6 +63,12 @@ def test_the_first_to_fail_is_named_with_the_reason(tmp_path, logs, expected):
 def test_one_log_of_many_ranks_names_the_rank():
     first = explain(input=f"[rank0]:{TIMEOUT}\n[rank7]: {FULL}\n[rank2]: {FULL}\n")["first_failure"]
     assert (first["rank"], first["line_number"]) == (7, 2)
+
+
+@pytest.mark.parametrize("steps", [1, 2000])
+def test_an_error_that_the_job_outlived_is_not_its_failure(steps):
+    log = f"[rank0]: KeyError: 1\n{STEP * steps}[rank2]: KeyError: 2\n[rank1]: KeyError: 3\n"
+    assert explain(input=log)["first_failure"]["rank"] == 2
 
 
 def test_a_match_is_shown_in_the_first_log_to_fail_and_counted_in_all(tmp_path):

@@ -1,7 +1,7 @@
 """Whose code failed, where no case fits; and what the simulator reports. The logs are made up."""
 
 import pytest
-from explain import samples
+from explain import samples, whole_logs
 from projects import HIPGUIDE, call
 
 FAULT = "Memory access fault by GPU node-4 (Agent handle: 0x55d0) on address 0x7f12."
@@ -197,3 +197,15 @@ def test_an_error_with_no_frames_is_placed_by_the_words_on_its_own_line():
 )
 def test_only_a_line_that_any_program_prints_waits_for_a_sign_of_rocm(error, expected):
     assert ids(error)[:1] == expected
+
+
+def test_a_whole_log_is_answered_for_its_failure_alone():
+    logs, expected = zip(*whole_logs.FIRST_ANSWERS, strict=True)
+    firsts = [one[0]["id"].split("/")[1] if one else None for one in samples.explain_each(logs)]
+    assert list(zip(logs, firsts, strict=True)) == list(zip(logs, expected, strict=True))
+
+
+@pytest.mark.parametrize("spelling", ["model's", "models's"])
+def test_a_cache_that_is_too_small_is_not_blamed_on_attention(spelling):
+    log = f"ValueError: To serve at least one request with the {spelling} max seq len (8), KV cache"
+    assert "--max-model-len" in samples.explain(log)[0]["fix"]
