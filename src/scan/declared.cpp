@@ -2,12 +2,22 @@
 
 namespace hipguide {
 
+bool is_for_another_system(Piece text) {
+  static const RE2 other(R"(== *\\?.(?i:never|darwin|win32|windows|aarch64|arm64))", RE2::Latin1);
+  static const RE2 alternative(R"((.+?)(?: or |$))", RE2::Latin1);
+  if (!has(text, other)) return false;
+  for (Piece one; RE2::Consume(&text, alternative, &one);) {
+    if (!has(one, other)) return false;
+  }
+  return true;
+}
+
 bool asks_for_no_cuda(Piece text) {
   static const RE2 pattern(
-      std::string(R"((?i)rocm|amd\.com|[+/\[](?:cpu|xpu|tpu)\b|\bcpuonly|index-url[ =]"?\$|)") +
-          R"(\btorch[_-](?:npu|musa|mlu)==|)" + other_system_marker,
+      R"((?i)rocm|amd\.com|[+/\[](?:cpu|xpu|tpu)\b|\bcpuonly|index-url[ =]"?\$|)"
+      R"(\btorch[_-](?:npu|musa|mlu)==)",
       RE2::Latin1);
-  return has(text, pattern);
+  return has(text, pattern) || is_for_another_system(text);
 }
 
 void Declared::add(Mention::Kind kind, Piece place, std::string name, Piece context) {

@@ -12,11 +12,10 @@ namespace hipguide {
 
 using Piece = re2::StringPiece;
 
-// The pattern of a requirement's marker that never holds on Linux.
-inline constexpr const char* other_system_marker = R"(== *.(?i:never|darwin|win32|windows))";
-
 inline bool has(Piece text, const RE2& pattern) { return RE2::PartialMatch(text, pattern); }
 
+// Whether a requirement has a marker that never holds on x86-64 Linux.
+bool is_for_another_system(Piece text);
 bool asks_for_no_cuda(Piece text);
 
 // Every place must lie in `text`. A `context` is the line or the command around it.

@@ -110,9 +110,10 @@ void read_python_installs(std::string_view source, Declared& declared) {
       if (keyword.empty() && !text.empty()) declared.add_listed(text, arguments);
     }
   }
-  static const RE2 command(R"(\b(?:run|run_commands|system|call|check_call)\(\s*f?["'])"
-                           R"((?:python3? -m |uv )?pip3? install ([^"'\n]*)["'][ \t]*[,)])",
-                           RE2::Latin1);
+  static const RE2 command(
+      R"(\b(?:run|run_commands|system|call|check_call)\(\s*f?["'])"
+      R"((?:(?:python3?|\{[\w.]+\}) -m |uv )?pip3? install ([^"'\n]*)["'][ \t]*[,)])",
+      RE2::Latin1);
   static const RE2 word(R"((\S+))", RE2::Latin1);
   rest = {source.data(), source.size()};
   for (Piece arguments; RE2::FindAndConsume(&rest, command, &arguments);) {

@@ -41,8 +41,10 @@ std::optional<Language> language_of_plain_name(std::string_view path) {
     if (is_among(extension, extensions)) return language;
   }
   if (name == "cmakelists.txt") return cmake;
-  if (is_among(name, " pyproject.toml pixi.toml setup.cfg pipfile .gitmodules "))
+  if (is_among(name, " pixi.toml setup.cfg pipfile .gitmodules ") ||
+      (extension == "toml" && contains(name, "pyproject"))) {
     return requirements;
+  }
   // A recipe is keys and values in any format. Most JSON is data.
   if (extension == "toml") return yaml;
   if (extension == "json" &&

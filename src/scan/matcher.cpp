@@ -15,6 +15,7 @@
 #include "scan/placeholders.hpp"
 #include "scan/ported_code.hpp"
 #include "scan/python_clues.hpp"
+#include "scan/settings.hpp"
 #include "scan/suppressions.hpp"
 
 namespace hipguide {
@@ -398,12 +399,9 @@ TextScan Matcher::scan(std::string_view bytes, Language language, bool is_templa
   const std::string decoded = decode_text(bytes);
   const std::string_view text = decoded;
 
-  const bool has_defaults = language == Language::shell && contains(text, ":-");
-  const bool has_pairs = language == Language::yaml && contains(text, "value:");
-  std::string filled(is_template || has_defaults || has_pairs ? text : "");
+  std::string filled(is_template || language != Language::cpp ? text : "");
   if (is_template) fill_placeholders(filled, language);
-  if (has_defaults) take_defaults(filled);
-  if (has_pairs) join_variables(filled);
+  simplify_settings(filled, language);
   Found found = find(filled.empty() ? text : filled, language, 0);
   TextScan result{.complete = found.complete,
                   .facts = std::move(found.facts),

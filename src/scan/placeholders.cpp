@@ -1,7 +1,5 @@
 #include "scan/placeholders.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <cctype>
 #include <functional>
@@ -95,25 +93,6 @@ void fill_format_fields(std::string& text, size_t begin) {
       const std::string_view rest = std::string_view(text).substr(at);
       make_name(text, at, rest.starts_with("{}") ? 2 : enclosed(rest, "{", "}", ";{\n"));
     }
-  }
-}
-
-void take_defaults(std::string& script) {
-  static const RE2 setting(R"re(\w=("?\$\{\w+:-"?([\w.,:/^=+-]+)"?\}"?)\s)re", RE2::Latin1);
-  re2::StringPiece rest(script);
-  re2::StringPiece whole, word;
-  while (RE2::FindAndConsume(&rest, setting, &whole, &word)) {
-    std::string value(word.data(), word.size());
-    value.resize(whole.size(), ' ');
-    std::ranges::copy(value, script.begin() + (whole.data() - script.data()));
-  }
-}
-
-void join_variables(std::string& yaml) {
-  static const RE2 pair(R"re(\bname: *["']?[A-Z]\w*["']?((?:,|[ \t]*\n)\s*value):)re", RE2::Latin1);
-  re2::StringPiece rest(yaml);
-  for (re2::StringPiece between; RE2::FindAndConsume(&rest, pair, &between);) {
-    std::fill_n(yaml.begin() + (between.data() - yaml.data()), between.size(), ' ');
   }
 }
 

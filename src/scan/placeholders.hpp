@@ -14,10 +14,4 @@ void fill_placeholders(std::string& text, Language language);
 // For an f-string or str.format, from `begin` on: {x} becomes a name, and {{ a brace.
 void fill_format_fields(std::string& text, size_t begin);
 
-// Makes a script's `NAME=${OTHER:-word}` into `NAME=word`.
-void take_defaults(std::string& script);
-
-// Makes the `name: NAME` and `value: word` of Kubernetes into `name: NAME: word`.
-void join_variables(std::string& yaml);
-
 }  // namespace hipguide

@@ -75,6 +75,7 @@ void drop_files_that_stay(ScanReport& report) {
 
 // The rule for CUDA's packages reads any list. Only one that is installed for a GPU counts.
 void drop_unrequired_packages(FileReport& file) {
+  static const RE2 marker(R"(; *\(*(?:sys_platform|platform_|os_name))", RE2::Latin1);
   const bool has_other_lists = file.path.ends_with(".toml") || file.path.ends_with(".cfg");
   std::map<uint32_t, bool> wanted;  // By line.
   for (const Finding& finding : file.findings) {
@@ -82,12 +83,12 @@ void drop_unrequired_packages(FileReport& file) {
       wanted[finding.line] |= !finding.mention->handled;
   }
   std::erase_if(file.findings, [&](const Finding& finding) {
-    if (finding.mention || finding.entry->id != "dependencies/cuda-only-packages") return false;
+    if (finding.mention) return false;
+    if (has(finding.excerpt, marker) && is_for_another_system(finding.excerpt)) return true;
+    if (finding.entry->id != "dependencies/cuda-only-packages") return false;
     const auto line = wanted.find(finding.line);
-    if (line != wanted.end()) return !line->second;
-    static const RE2 other_system(other_system_marker, RE2::Latin1);
-    return RE2::PartialMatch(finding.excerpt, other_system) ||
-           (has_other_lists && !contains(finding.excerpt, "-cu"));
+    return line == wanted.end() ? has_other_lists && !contains(finding.excerpt, "-cu")
+                                : !line->second;
   });
 }
 

@@ -85,3 +85,32 @@ def test_a_repository_in_a_variable_is_a_dependency(tmp_path, text, lines):
 def test_mambas_repository_is_not_condas_tool(tmp_path):
     text = "conda install mamba\npip install git+https://github.com/state-spaces/mamba.git\n"
     assert found(tmp_path, text, "image.sh") == [(2, "mamba")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'env = [EnvVar(name="NCCL_SOCKET_IFNAME", value="ib")]\n',
+        'env = [{"name": "NCCL_SOCKET_IFNAME",\n "value": "ib"}]\n',
+    ],
+)
+def test_a_launchers_pair_of_name_and_value_is_a_setting(tmp_path, text):
+    assert found(tmp_path, text, "launch.py") == [(1, "socket-ifname")]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("fp8:\n  fp8_recipe: mxfp8\n\n  enabled: false\nother:\n  fp8_recipe: mxfp8\n", [6]),
+        ("fp8:\n  enabled: true\n  fp8_recipe: mxfp8\n", [3]),
+        ("model:\n  enabled: false\n  fp8:\n    fp8_recipe: mxfp8\n", [4]),
+        ("model:\n  log:\n    enabled: false\n  fp8_recipe: mxfp8\n", [4]),
+    ],
+)
+def test_a_part_of_a_recipe_that_is_off_has_no_findings(tmp_path, text, lines):
+    assert [line for line, _ in found(tmp_path, text, "recipe.yaml")] == lines
+
+
+def test_a_comment_in_json_is_no_setting(tmp_path):
+    text = '{"runArgs": [\n  //"--gpus=all",\n  "--gpus=all"\n]}\n'
+    assert [line for line, _ in found(tmp_path, text, "devcontainer.json")] == [3]

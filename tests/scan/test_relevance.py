@@ -180,3 +180,17 @@ def test_a_file_that_a_port_leaves_alone_has_no_findings(tmp_path, name, text, o
 def test_a_named_file_is_reported_unless_it_is_for_rocm(tmp_path, name, text, is_reported):
     assert places(tmp_path, {name: text, "train.py": ""}) == []
     assert bool(report(tmp_path, name, "train.py")["findings"]) == is_reported
+
+
+@pytest.mark.parametrize("package", ["nvidia-cublas==13.1", "deep-gemm", "bitsandbytes==0.42.0"])
+@pytest.mark.parametrize(
+    ("marker", "count"),
+    [
+        ("platform_machine == 'aarch64'", 0),
+        ("sys_platform == 'darwin' or sys_platform == 'win32'", 0),
+        ("sys_platform == 'linux' or sys_platform == 'win32'", 1),
+        ("platform_machine == 'aarch64' or platform_machine == 'x86_64'", 1),
+    ],
+)
+def test_a_requirement_counts_if_its_marker_can_hold(tmp_path, package, marker, count):
+    assert len(places(tmp_path, {"requirements.txt": f"{package} ; {marker}\n"})) == count
