@@ -24,7 +24,7 @@ inline constexpr const char* settings_line = R"((?:\w'?[=:] ?[^ ,]+, '?\w*){5})"
 // Every job prints these as it starts, or once another rank has died.
 inline constexpr const char* bystander_line =
     R"(^Librccl path|^RCCL version|NCCL INFO|NCCL WARN (Missing "|NUMA)|is using nccl==)"
-    R"(|[Cc]onnection (closed|reset) by)";
+    R"(|\.py:\d+: (Deprecation|Future|Syntax|User)Warning: |[Cc]onnection (closed|reset) by)";
 // Each launcher's name for a process, in a line's prefix.
 inline constexpr std::array rank_labels{R"(\[[Rr]ank ?\d+\])", R"(\[default\d+\])",
                                         R"(Worker_TP\d+)", R"(^\d+: )"};

@@ -17,7 +17,7 @@ inline constexpr const char* absent_rocm =
     R"((ROCM|HIP|MIOpen|ROCm).*: (N/A|None|Not Set|Disabled|Could not collect))"
     R"(|HIP_VISIBLE_DEVICES: HSA_OVERRIDE_GFX_VERSION: |Dynamic LLM libraries)"
     R"(|if ROCm platform is available|ROCm platform is not available|^ROCR_VISIBLE_DEVICES=)"
-    R"(|^INFO.*Unable to initialize backend 'rocm')";
+    R"(|^(INFO|I\d{4} ).*Unable to initialize backend 'rocm')";
 
 // Only what takes NVIDIA's hardware or compiler: a CUDA wheel on an AMD machine says CUDA too.
 inline constexpr const char* nvidia =
@@ -29,8 +29,8 @@ inline constexpr const char* nvidia =
     R"(|CUDNN_STATUS_|cuDNN (error|Error|[Ff]rontend)|c10/cuda/CUDA\w+\.cpp|tmpxft_)"
     R"(|cudaError(NoKernel|Invalid|Illegal|Launch|Memory)\w*: |== cudaSuccess \(|command '\S*nvcc' failed)"
     R"(|\.cuh?( at line|\(\d+\): CUDA)|in file \S+\.cu$|transport/nvls\.cc|on a platform CUDA)"
-    R"(|libkineto::Cupti|/libtorch_cuda\.so\)|GPU has capability \([78],|detected platform cuda)"
-    R"(|__cudaRegisterLinkedBinary|when calling .cublas)";
+    R"(|libkineto::Cupti|/libtorch_cuda(_cpp|_cu)?\.so\)|GPU has capability \([78],|detected platform cuda)"
+    R"(|__cudaRegisterLinkedBinary|when calling .cublas|platform names are: CUDA)";
 
 // A CUDA build of PyTorch, or a call of nvcc, shows NVIDIA too, unless its parts are missing.
 inline constexpr const char* cuda_build = R"(\d\+cu1\d\d\b|bin/nvcc -)";
@@ -55,14 +55,14 @@ inline constexpr const char* logged_error =
 inline constexpr const char* rejected_candidate =
     R"(select_algorithm\.py:\d+\] .*out of resource|out of resource.*Ignoring this choice)";
 
-// An error that is only mentioned: it was caught, or this is the source line that raises it.
+// An error that is only mentioned: it was caught, or this is a line of source.
 inline constexpr const char* survived =
-    R"(\b(WARN(ING)?|INFO|DEBUG)\b.*Error|[Ww]arning\b|\(\w+Error[:(]|^(raise|except) )"
+    R"(\b(WARN(ING)?|INFO|DEBUG)\b.*Error|[Ww]arning\b|\(\w+Error[:(]|^(raise|except|#) )"
     R"(|[Ii]gnor(ed|ing)|[Ss]kipp(ed|ing)|[Ff]alling back|tainting kernel|register \w+ factory|amdgpu\.ids)";
 
 inline constexpr const char* progress =
     R"((\b|train_|val_)loss'?[:=] ?\d|Application startup complete|Avg bus bandwidth)"
-    R"(|[Tt]hroughput\b.{0,30}: ?\d|Processed prompts: 100%)";
+    R"(|[Tt]hroughput\b.{0,30}: ?\d|Processed prompts: 100%|\btokens_per_s\w*[=:] ?\d)";
 
 // A kernel went wrong, and the message does not say whose it was.
 inline constexpr const char* fault =

@@ -34,6 +34,16 @@ def faulting(kernel):
 # Each log, and the slug of its first answer.
 FIRST_ANSWERS = [
     (START + FAULT, "memory-access-fault"),
+    (
+        f"/site-packages/transformer_engine/a.py:9: FutureWarning: old\n{FAULT}",
+        "memory-access-fault",
+    ),
+    (START + "RESULT tokens_per_s=114054\n", None),
+    ("# Avoids HSA_STATUS_ERROR_OUT_OF_RESOURCES\n", None),
+    (
+        "I0624 10:00:00 Unable to initialize backend 'rocm': Available platform names are: CUDA",
+        None,
+    ),
     (f"imported {APEX}{STEP}{FAULT}", "memory-access-fault"),
     (
         f"{FAULT}NCCL WARN /rccl/src/socket.cc: Connection closed by remote peer\n",
