@@ -209,3 +209,26 @@ def test_a_whole_log_is_answered_for_its_failure_alone():
 def test_a_cache_that_is_too_small_is_not_blamed_on_attention(spelling):
     log = f"ValueError: To serve at least one request with the {spelling} max seq len (8), KV cache"
     assert "--max-model-len" in samples.explain(log)[0]["fix"]
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("non-iterable ForwardMetadata", "SGLANG_ROCM_FUSED_DECODE_MLA=0"),
+        ("ring_buffer.cpp:106", "ROCPROF_TMPDIR"),
+        ("0.073674 sec", "with no other profiler"),
+        ("Failed to allocate request for 154", "smaller batch or input"),
+        ("calloc 6291456 bytes", "Lower `XLA_PYTHON_CLIENT_MEM_FRACTION`"),
+        ("bf16 = uint_to_fp", "float32"),
+        ("`ckF` is not supported", "bf16 or fp16"),
+        ("undefined symbol: hydroGetData", "hip_vector_types.h"),
+    ],
+)
+def test_a_report_gets_the_fix_for_its_own_error(line, advice):
+    (report,) = (report for report in samples.reports() if line in report.text)
+    assert advice in samples.explain(report.text)[0]["fix"]
+
+
+def test_a_profile_without_a_roofline_gets_only_a_warning():
+    (match,) = samples.explain("Roofline temporarily disabled in MI300")
+    assert match["rank"] == "warning"
