@@ -17,6 +17,11 @@ std::string optional_line(const TomlTable& table, const std::string& key) {
   return table.has(key) ? one_line(table, key) : "";
 }
 
+// Not trimmed: a blank at its edge is part of a pattern.
+std::string optional_pattern(const TomlTable& table, const std::string& key) {
+  return table.string(key).value_or("");
+}
+
 Strings list_of(const TomlTable& table, const std::string& key) {
   return table.strings(key).value_or(Strings{});
 }
@@ -46,8 +51,8 @@ ComponentPackage parse_package(const TomlTable& table, const Component& componen
                            .images = list_of(table, "images"),
                            .verdict = table.has("verdict") ? verdict_of(table) : component.verdict,
                            .fix = table.has("fix") ? one_line(table, "fix") : usual_fix(component),
-                           .rocm_mark = optional_line(table, "rocm_mark"),
-                           .cuda_mark = optional_line(table, "cuda_mark"),
+                           .rocm_mark = optional_pattern(table, "rocm_mark"),
+                           .cuda_mark = optional_pattern(table, "cuda_mark"),
                            .line = table.line(),
                            .unchecked = table.boolean("unchecked").value_or(false)};
   if (package.distributions.empty() && package.imports.empty() && package.images.empty()) {
@@ -78,7 +83,7 @@ ComponentMessage parse_known_message(const TomlTable& table, const std::string& 
                            .url = one_line(table, "url"),
                            .cause = one_line(table, "cause"),
                            .fix = one_line(table, "fix"),
-                           .about = optional_line(table, "about"),
+                           .about = optional_pattern(table, "about"),
                            .catch_all = table.boolean("catch_all").value_or(false)};
   if (message.catch_all && table.has("rank")) table.fail("rank", "a catch-all has no 'rank'");
   if (!message.url.starts_with("https://") ||
@@ -112,7 +117,7 @@ void parse_log_tables(const TomlTable& table, Component& component) {
   for (const TomlTable& way : table.tables("switch")) {
     way.allow_only({"fix", "when"});
     component.switches.push_back(
-        {one_line(way, "fix"), optional_line(way, "when"), way.line_of("when")});
+        {one_line(way, "fix"), optional_pattern(way, "when"), way.line_of("when")});
   }
   for (const TomlTable& message : table.tables("message")) {
     component.messages.push_back(parse_known_message(message, component.file()));
