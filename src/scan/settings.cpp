@@ -55,13 +55,13 @@ void drop_disabled(std::string& yaml) {
   };
   for (size_t at = 0, end = 0; at < yaml.size(); at = end + 1) {
     end = std::min(yaml.find('\n', at), yaml.size());
-    const re2::StringPiece line(&yaml[at], end - at);
+    const std::string_view line(&yaml[at], end - at);
     const size_t indent = line.find_first_not_of(' ');
-    if (indent == re2::StringPiece::npos || line[indent] == '#') continue;
+    if (indent == std::string_view::npos || line[indent] == '#') continue;
     close_down_to(indent + 1);
     if (open.empty() || open.back().indent < indent) open.push_back({indent});
     open.back().lines.emplace_back(at, end);
-    open.back().is_off |= RE2::PartialMatch(line, off);
+    open.back().is_off |= RE2::PartialMatch({line.data(), line.size()}, off);
   }
   close_down_to(0);
 }
