@@ -6,6 +6,7 @@
 #include <array>
 #include <string>
 
+#include "scan/piece.hpp"
 #include "support/text.hpp"
 
 namespace hipguide {
@@ -17,10 +18,6 @@ size_t search(std::string_view text, const RE2& pattern) {
     return std::string_view::npos;
   }
   return found.data() - text.data();
-}
-
-bool has(std::string_view text, const RE2& pattern) {
-  return pattern.Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, nullptr, 0);
 }
 
 constexpr std::string_view gpu_include =

@@ -1,18 +1,13 @@
 // Collects the dependencies that one file names, for the reader of each format.
 #pragma once
 
-#include <re2/re2.h>
-
 #include <string>
 #include <string_view>
 
 #include "scan/clue.hpp"
+#include "scan/piece.hpp"
 
 namespace hipguide {
-
-using Piece = re2::StringPiece;
-
-inline bool has(Piece text, const RE2& pattern) { return RE2::PartialMatch(text, pattern); }
 
 // Whether a requirement has a marker that never holds on x86-64 Linux.
 bool is_for_another_system(Piece text);

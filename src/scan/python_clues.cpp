@@ -4,12 +4,10 @@
 
 #include <set>
 
+#include "scan/piece.hpp"
+
 namespace hipguide {
 namespace {
-
-bool has(std::string_view word, const RE2& pattern) {
-  return RE2::PartialMatch({word.data(), word.size()}, pattern);
-}
 
 template <typename Test>
 bool any_token(Span span, const Test& test) {

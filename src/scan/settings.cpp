@@ -1,9 +1,9 @@
 #include "scan/settings.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <vector>
+
+#include "scan/piece.hpp"
 
 namespace hipguide {
 namespace {
@@ -11,8 +11,8 @@ namespace {
 // `NAME=${OTHER:-word}` becomes `NAME=word`.
 void take_defaults(std::string& script) {
   static const RE2 setting(R"re(\w=("?\$\{\w+:-"?([\w.,:/^=+-]+)"?\}"?)\s)re", RE2::Latin1);
-  re2::StringPiece rest(script);
-  re2::StringPiece whole, word;
+  Piece rest(script);
+  Piece whole, word;
   while (RE2::FindAndConsume(&rest, setting, &whole, &word)) {
     std::string value(word.data(), word.size());
     value.resize(whole.size(), ' ');
@@ -22,8 +22,8 @@ void take_defaults(std::string& script) {
 
 // Blanks what the pattern's one group takes.
 void blank_each(std::string& text, const RE2& pattern) {
-  re2::StringPiece rest(text);
-  for (re2::StringPiece found; RE2::FindAndConsume(&rest, pattern, &found);) {
+  Piece rest(text);
+  for (Piece found; RE2::FindAndConsume(&rest, pattern, &found);) {
     std::fill_n(text.begin() + (found.data() - text.data()), found.size(), ' ');
   }
 }
@@ -40,7 +40,7 @@ void join_variables(std::string& text) {
 // have switches of their own.
 void drop_disabled(std::string& yaml) {
   static const RE2 off(R"((?m)^( +)enabled?: *[Ff]alse\b)", RE2::Latin1);
-  if (!RE2::PartialMatch(yaml, off)) return;
+  if (!has(yaml, off)) return;
   struct Mapping {
     size_t indent;
     bool is_off = false;
@@ -61,7 +61,7 @@ void drop_disabled(std::string& yaml) {
     close_down_to(indent + 1);
     if (open.empty() || open.back().indent < indent) open.push_back({indent});
     open.back().lines.emplace_back(at, end);
-    open.back().is_off |= RE2::PartialMatch({line.data(), line.size()}, off);
+    open.back().is_off |= has(line, off);
   }
   close_down_to(0);
 }
