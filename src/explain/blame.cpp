@@ -41,17 +41,18 @@ struct Blame::Patterns {
     for (const std::string_view line : scene.after) {
       if (find(kernel_line, line)) lines.push_back(line);
     }
-    const auto start = std::ranges::find_if(scene.before, [&](std::string_view line) {
-      return find(traceback_start, line).has_value();
-    });
-    // What a job printed before its last good step is not about the error.
-    const auto step = std::find_if(scene.before.begin(), start, [&](std::string_view line) {
-      return start == scene.before.end() && find(sign::progress, line);
-    });
-    lines.insert(lines.end(), scene.before.begin(), step);
-    // A crash prints its frames afterwards, the innermost first.
-    if (start == scene.before.end())
+    const auto nearest = [&](const char* pattern) {
+      return std::ranges::find_if(
+          scene.before, [&](std::string_view line) { return find(pattern, line).has_value(); });
+    };
+    if (const auto start = nearest(traceback_start); start != scene.before.end()) {
+      lines.insert(lines.end(), scene.before.begin(), start);
+    } else {
+      // What a job printed before its last good step is not about the error.
+      lines.insert(lines.end(), scene.before.begin(), nearest(sign::progress));
+      // A crash prints its frames afterwards, the innermost first.
       lines.insert(lines.end(), scene.after.begin(), scene.after.end());
+    }
     const auto tells_nothing = [&](std::string_view line) {
       return find(settings_line, line) || find(bystander_line, line);
     };
